@@ -1,0 +1,65 @@
+// Package proc reads facts about processes from /proc.
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// status is the part of /proc/PID/stat that Deskhand uses.
+type status struct {
+	name  string
+	state string
+	start uint64
+}
+
+func path(pid int, file string) string { return "/proc/" + strconv.Itoa(pid) + "/" + file }
+
+func readStatus(pid int) (status, bool) {
+	line, err := os.ReadFile(path(pid, "stat"))
+	// The name may itself hold spaces and parentheses.
+	left, right := bytes.IndexByte(line, '('), bytes.LastIndexByte(line, ')')
+	if err != nil || left < 0 || right < left {
+		return status{}, false
+	}
+	const startField = 19
+	fields := strings.Fields(string(line[right+1:]))
+	if len(fields) <= startField {
+		return status{}, false
+	}
+	start, err := strconv.ParseUint(fields[startField], 10, 64)
+	return status{name: string(line[left+1 : right]), state: fields[0], start: start}, err == nil
+}
+
+// Identify names the current run of pid. A process that has exited is
+// [desktop.AppNotFound], even if its parent has not yet collected it.
+func Identify(pid int) (desktop.Process, error) {
+	s, ok := readStatus(pid)
+	if !ok || s.state == "Z" || s.state == "X" {
+		return desktop.Process{}, desktop.Errorf(desktop.AppNotFound, "no process has pid %d", pid).
+			WithHint("run `deskhand app list` to see what is running")
+	}
+	return desktop.Process{PID: pid, Start: s.start}, nil
+}
+
+// Stopped reports whether a signal or a debugger has suspended pid.
+func Stopped(pid int) bool {
+	s, _ := readStatus(pid)
+	return s.state == "T" || s.state == "t"
+}
+
+// Name is the kernel's short name for pid, or "".
+func Name(pid int) string {
+	s, _ := readStatus(pid)
+	return s.name
+}
+
+// Executable is the path of the program that pid runs, or "".
+func Executable(pid int) string {
+	target, _ := os.Readlink(path(pid, "exe"))
+	return strings.TrimSuffix(target, " (deleted)")
+}

@@ -1,0 +1,67 @@
+package x11
+
+import (
+	"context"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// Watch signals when a window opens, closes, moves or is restacked, when the
+// focus moves, and when the title or state of w changes.
+func (s *Server) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, error) {
+	return ask(ctx, s, func(c *conn) (<-chan struct{}, error) {
+		changed, stop := c.watch(xproto.Window(w.ID))
+		go func() {
+			select {
+			case <-ctx.Done():
+			case <-c.gone():
+				nudge(changed)
+			}
+			stop()
+		}()
+		return changed, c.sync()
+	})
+}
+
+// watch is [Server.Watch] until stop is called. The window may be 0.
+func (c *conn) watch(window xproto.Window) (changed chan struct{}, stop func()) {
+	changed = make(chan struct{}, 1)
+	telling := map[xproto.Atom]bool{}
+	for _, name := range []string{
+		"_NET_CLIENT_LIST", "_NET_ACTIVE_WINDOW", "_NET_CURRENT_DESKTOP",
+		"_NET_WM_NAME", "WM_NAME", "_NET_WM_STATE", "WM_STATE", "_NET_WM_DESKTOP",
+	} {
+		telling[c.atom(name)] = true
+	}
+	undo := []func(){c.listen(func(event xgb.Event) {
+		switch e := event.(type) {
+		case xproto.PropertyNotifyEvent:
+			if telling[e.Atom] {
+				nudge(changed)
+			}
+		case xproto.MapNotifyEvent, xproto.UnmapNotifyEvent, xproto.ConfigureNotifyEvent, xproto.CirculateNotifyEvent,
+			xproto.FocusInEvent, xproto.FocusOutEvent:
+			nudge(changed)
+		case xproto.DestroyNotifyEvent:
+			if e.Window == window {
+				nudge(changed)
+			}
+		}
+	})}
+	c.batch(func() {
+		undo = append(undo, c.selectEvents(c.root, xproto.EventMaskSubstructureNotify|xproto.EventMaskPropertyChange))
+		if window != 0 {
+			undo = append(undo, c.selectEvents(window, xproto.EventMaskStructureNotify|xproto.EventMaskPropertyChange|xproto.EventMaskFocusChange))
+		}
+	})
+	return changed, func() {
+		c.batch(func() {
+			for _, step := range undo {
+				step()
+			}
+		})
+	}
+}
