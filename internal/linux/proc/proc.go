@@ -63,3 +63,15 @@ func Executable(pid int) string {
 	target, _ := os.Readlink(path(pid, "exe"))
 	return strings.TrimSuffix(target, " (deleted)")
 }
+
+// Polling reports whether the main thread of pid sleeps in poll, select or
+// epoll. Two equal marks show that it did not run in between.
+func Polling(pid int) (mark string, polling bool) {
+	where, _ := os.ReadFile(path(pid, "wchan"))
+	if !bytes.Contains(where, []byte("poll")) && !bytes.Contains(where, []byte("select")) {
+		return "", false
+	}
+	all, _ := os.ReadFile(path(pid, "status"))
+	_, switches, _ := strings.Cut(string(all), "voluntary_ctxt_switches")
+	return switches, bytes.Contains(all, []byte("State:\tS"))
+}

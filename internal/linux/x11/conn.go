@@ -108,13 +108,14 @@ func (c *conn) greet(screen int) (err error) {
 	go c.pump()
 	c.intern(commonAtoms()...)
 	c.own, err = c.newWindow()
+	c.recoverInput()
 	return err
 }
 
 func (c *conn) findExtensions() error {
 	cookies := map[string]xproto.QueryExtensionCookie{}
 	c.batch(func() {
-		for _, name := range []string{"Composite", "DAMAGE", "MIT-SCREEN-SAVER", "MIT-SHM", "RANDR", "SHAPE", "X-Resource", "XFIXES", "XKEYBOARD", "XTEST", "XWAYLAND"} {
+		for _, name := range []string{"Composite", "DAMAGE", "MIT-SHM", "RANDR", "SHAPE", "X-Resource", "XFIXES", "XINERAMA", "XKEYBOARD", "XTEST"} {
 			cookies[name] = xproto.QueryExtension(c.x, uint16(len(name)), name)
 		}
 	})
@@ -145,6 +146,8 @@ func (c *conn) newWindow() (xproto.Window, error) {
 	}
 	return id, err
 }
+
+func (c *conn) dropWindow(window xproto.Window) { xproto.DestroyWindow(c.x, window) }
 
 // batch sends the requests that issue makes in one write. It must not wait for a reply.
 func (c *conn) batch(issue func()) {

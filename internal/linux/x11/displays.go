@@ -11,28 +11,30 @@ import (
 
 // Displays lists the monitors, the primary one first.
 func (s *Server) Displays(ctx context.Context) ([]desktop.Display, error) {
-	return ask(ctx, s, func(c *conn) ([]desktop.Display, error) {
-		areas, current := c.property(c.root, "_NET_WORKAREA"), c.property(c.root, "_NET_CURRENT_DESKTOP")
-		screen, err := c.askBounds(c.root)()
-		if err != nil {
-			return nil, err
-		}
-		usable := screen
-		space, _ := current.word()
-		if all := areas.words(); len(all)/4 > int(space) {
-			a := all[4*space:]
-			usable = desktop.Rect{X: int(a[0]), Y: int(a[1]), Width: int(a[2]), Height: int(a[3])}
-		}
-		displays := c.monitors()
-		if len(displays) == 0 {
-			displays = []desktop.Display{{ID: uint32(c.root), Name: "screen", Bounds: screen}}
-		}
-		displays[0].Primary = true
-		for i := range displays {
-			displays[i].Scale, displays[i].Usable = 1, displays[i].Bounds.Intersect(usable)
-		}
-		return displays, nil
-	})
+	return ask(ctx, s, (*conn).displays)
+}
+
+func (c *conn) displays() ([]desktop.Display, error) {
+	areas, current := c.property(c.root, "_NET_WORKAREA"), c.property(c.root, "_NET_CURRENT_DESKTOP")
+	screen, err := c.askBounds(c.root)()
+	if err != nil {
+		return nil, err
+	}
+	usable := screen
+	space, _ := current.word()
+	if all := areas.words(); len(all)/4 > int(space) {
+		a := all[4*space:]
+		usable = desktop.Rect{X: int(a[0]), Y: int(a[1]), Width: int(a[2]), Height: int(a[3])}
+	}
+	displays := c.monitors()
+	if len(displays) == 0 {
+		displays = []desktop.Display{{ID: uint32(c.root), Name: "screen", Bounds: screen}}
+	}
+	displays[0].Primary = true
+	for i := range displays {
+		displays[i].Scale, displays[i].Usable = 1, displays[i].Bounds.Intersect(usable)
+	}
+	return displays, nil
 }
 
 // monitors lists the outputs that RandR shows to be lit, the primary one first.

@@ -182,7 +182,7 @@ func appOf(found []*toplevel, windows []*desktop.Window) desktop.App {
 		return 0
 	}
 	main := slices.MinFunc(found, func(a, b *toplevel) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.id, b.id)) })
-	app := desktop.App{Name: appName(main.class), BundleID: cmp.Or(main.appID, main.instance), Hidden: true, Background: true}
+	app := desktop.App{Name: AppName(main.class), BundleID: cmp.Or(main.appID, main.instance), Hidden: true, Background: true}
 	app.PID = main.pid
 	if process, err := proc.Identify(main.pid); err == nil {
 		app.Process, app.Executable = process, proc.Executable(main.pid)
@@ -201,8 +201,8 @@ func appOf(found []*toplevel, windows []*desktop.Window) desktop.App {
 	return app
 }
 
-// appName turns a WM_CLASS class into what a person calls the app.
-func appName(class string) string {
+// AppName turns a WM_CLASS class into what a person calls the app.
+func AppName(class string) string {
 	if lower := strings.ToLower(class); lower == "soffice" || strings.HasPrefix(lower, "libreoffice") {
 		return "LibreOffice" // One process, with a class for each kind of document.
 	}

@@ -13,10 +13,10 @@ import (
 // commonAtoms are interned together on connecting, so that using one inside a
 // batch costs no round trip.
 func commonAtoms() []string {
-	return strings.Fields(`UTF8_STRING WM_NAME WM_CLASS WM_HINTS WM_STATE WM_TRANSIENT_FOR WM_PROTOCOLS
+	return strings.Fields(`UTF8_STRING WM_NAME WM_CLASS WM_HINTS WM_STATE WM_TRANSIENT_FOR WM_PROTOCOLS WM_CLIENT_MACHINE
 		_NET_CLIENT_LIST _NET_SUPPORTING_WM_CHECK _NET_CURRENT_DESKTOP _NET_ACTIVE_WINDOW _NET_WORKAREA
 		_NET_WM_NAME _NET_WM_PID _NET_WM_DESKTOP _NET_WM_STATE _NET_WM_WINDOW_TYPE _GTK_APPLICATION_ID
-		_NET_WM_STATE_HIDDEN _NET_WM_STATE_MODAL _NET_WM_STATE_MAXIMIZED_VERT _NET_WM_STATE_MAXIMIZED_HORZ`)
+		_DESKHAND_INPUT _NET_WM_STATE_HIDDEN _NET_WM_STATE_MODAL _NET_WM_STATE_MAXIMIZED_VERT _NET_WM_STATE_MAXIMIZED_HORZ`)
 }
 
 func (c *conn) intern(names ...string) {
@@ -102,6 +102,10 @@ func (p property) text() string {
 		data, _ = charmap.ISO8859_1.NewDecoder().Bytes(data)
 	}
 	return strings.TrimRight(string(data), "\x00")
+}
+
+func (c *conn) setWords(window xproto.Window, name, kind xproto.Atom, values ...uint32) {
+	xproto.ChangeProperty(c.x, xproto.PropModeReplace, window, name, kind, 32, uint32(len(values)), pack(values))
 }
 
 // AccessibilityBus is the bus address that the root window advertises, or "".

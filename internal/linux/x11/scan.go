@@ -2,6 +2,7 @@ package x11
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -62,10 +63,9 @@ func (c *conn) scan() ([]*toplevel, error) {
 	}
 	keyboard := c.keyboardWindow(focused.Focus)
 	parents := c.ancestry(append(slices.Clip(ids), keyboard))
-	// A window manager that has died leaves its properties behind.
-	check, _ := manager.word()
-	if !slices.Contains(stack.Children, xproto.Window(check)) && !c.exists(xproto.Window(check)) {
-		check, ids = 0, nil
+	check := c.liveManager(manager)
+	if check == 0 {
+		ids = nil
 	}
 
 	frames := map[xproto.Window]xproto.Window{}
@@ -74,7 +74,7 @@ func (c *conn) scan() ([]*toplevel, error) {
 		frames[id] = parents.top(id)
 		taken[frames[id]] = true
 	}
-	for frame, id := range c.unlisted(stack.Children, taken, xproto.Window(check)) {
+	for frame, id := range c.unlisted(stack.Children, taken, check) {
 		ids, frames[id] = append(ids, id), frame
 	}
 
@@ -86,16 +86,14 @@ func (c *conn) scan() ([]*toplevel, error) {
 	for _, w := range windows {
 		w.frame = frames[w.id]
 		w.focused = parents.within(keyboard, w.id)
-		w.pid = cmp.Or(byClient[c.clientOf(w.id)], w.pid)
+		w.pid = byClient[c.clientOf(w.id)]
 	}
+	c.believePIDs(windows)
 	slices.SortStableFunc(windows, func(a, b *toplevel) int { return height[b.frame] - height[a.frame] })
 	return windows, nil
 }
 
 func (c *conn) exists(window xproto.Window) bool {
-	if window == 0 {
-		return false
-	}
 	_, err := xproto.GetWindowAttributes(c.x, window).Reply()
 	return err == nil
 }
@@ -121,7 +119,30 @@ func (c *conn) askPIDs() func() map[uint32]int {
 				pids[id.Spec.Client] = int(id.Value[0])
 			}
 		}
+		// A server on another machine, or outside our container, counts differently.
+		if pids[c.clientOf(c.own)] != os.Getpid() {
+			return nil
+		}
 		return pids
+	}
+}
+
+// believePIDs takes a program's word for its pid where the server has none, if
+// it also says that it runs on this machine.
+func (c *conn) believePIDs(windows []*toplevel) {
+	claims := map[*toplevel][2]property{}
+	c.batch(func() {
+		for _, w := range windows {
+			if w.pid == 0 {
+				claims[w] = [2]property{c.property(w.id, "_NET_WM_PID"), c.property(w.id, "WM_CLIENT_MACHINE")}
+			}
+		}
+	})
+	for w, claim := range claims {
+		here, _ := os.Hostname()
+		if pid, _ := claim[0].word(); claim[1].text() == here {
+			w.pid = int(pid)
+		}
 	}
 }
 
@@ -265,8 +286,7 @@ func (c *conn) askToplevel(id xproto.Window) func() *toplevel {
 		class, appID    = c.property(id, "WM_CLASS"), c.property(id, "_GTK_APPLICATION_ID")
 		types, states   = c.property(id, "_NET_WM_WINDOW_TYPE"), c.property(id, "_NET_WM_STATE")
 		owner, hints    = c.property(id, "WM_TRANSIENT_FOR"), c.property(id, "WM_HINTS")
-		pid, space      = c.property(id, "_NET_WM_PID"), c.property(id, "_NET_WM_DESKTOP")
-		oldState        = c.property(id, "WM_STATE")
+		oldState, space = c.property(id, "WM_STATE"), c.property(id, "_NET_WM_DESKTOP")
 		bounds, details = c.askBounds(id), xproto.GetWindowAttributes(c.x, id)
 	)
 	return func() *toplevel {
@@ -283,8 +303,6 @@ func (c *conn) askToplevel(id xproto.Window) func() *toplevel {
 			return nil
 		}
 		w.instance, w.class, _ = strings.Cut(class.text(), "\x00")
-		claimed, _ := pid.word()
-		w.pid = int(claimed)
 		state, _ := oldState.word()
 		w.iconic = state == iconicState
 		if index, ok := space.word(); ok {

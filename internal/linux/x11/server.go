@@ -13,7 +13,13 @@ import (
 
 // Server is the X server that the environment named when [New] was called.
 type Server struct {
+	getenv  func(string) string
 	address address
+	// closing ends when Close is called.
+	closing   context.Context //nolint:containedctx // It is the life of the Server.
+	interrupt context.CancelFunc
+	// hands is held while input is being sent.
+	hands chan struct{}
 	// turn is a lock on current that a context can give up on.
 	turn    chan struct{}
 	current *conn
@@ -25,11 +31,19 @@ func New() *Server { return NewIn(os.Getenv) }
 
 // NewIn is [New] for another environment than the process's own.
 func NewIn(getenv func(string) string) *Server {
-	return &Server{address: addressIn(getenv), turn: make(chan struct{}, 1)}
+	closing, interrupt := context.WithCancel(context.Background())
+	return &Server{
+		closing: closing, interrupt: interrupt,
+		getenv: getenv, address: addressIn(getenv), hands: make(chan struct{}, 1), turn: make(chan struct{}, 1),
+	}
 }
 
-// Close drops the connection.
+// Close ends any input that is being sent, puts the keyboard back and drops
+// the connection.
 func (s *Server) Close() error {
+	s.interrupt()
+	s.hands <- struct{}{}
+	defer func() { <-s.hands }()
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
 	if s.current != nil {

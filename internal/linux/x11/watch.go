@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/damage"
 	"github.com/jezek/xgb/xproto"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -45,6 +46,10 @@ func (c *conn) watch(window xproto.Window) (changed chan struct{}, stop func()) 
 		case xproto.MapNotifyEvent, xproto.UnmapNotifyEvent, xproto.ConfigureNotifyEvent, xproto.CirculateNotifyEvent,
 			xproto.FocusInEvent, xproto.FocusOutEvent:
 			nudge(changed)
+		case damage.NotifyEvent:
+			if xproto.Window(e.Drawable) == window {
+				nudge(changed)
+			}
 		case xproto.DestroyNotifyEvent:
 			if e.Window == window {
 				nudge(changed)

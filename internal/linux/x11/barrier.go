@@ -1,0 +1,113 @@
+package x11
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux/proc"
+)
+
+func (c *conn) speaks(window xproto.Window, protocol string) bool {
+	return slices.Contains(c.property(window, "WM_PROTOCOLS").words(), uint32(c.atom(protocol)))
+}
+
+// awaitApp returns once the app of w has read every event sent so far, or has
+// closed w. For an app that gives no sign, it waits long only if it must.
+func (c *conn) awaitApp(ctx context.Context, w desktop.Window, patience time.Duration, must bool) error {
+	if window := xproto.Window(w.ID); c.speaks(window, "_NET_WM_PING") {
+		return c.ping(ctx, window, patience)
+	}
+	// This is ample for a program that is busy but alive, or that runs elsewhere.
+	const ample, brief = 500 * time.Millisecond, 50 * time.Millisecond
+	pid := w.App.PID
+	if !must {
+		patience = brief
+	}
+	start := time.Now()
+	return c.poll(ctx, patience, func() bool {
+		idle, known := c.asleep(pid)
+		return idle || time.Since(start) > ample && !known
+	})
+}
+
+// asleep reports whether a process waits for events with none to read, and
+// whether waiting longer could show that. An event wakes a process that polls,
+// and so does the reply that it may be waiting for; so it has nothing left if it
+// sleeps through two round trips, the second being for the server's own output.
+func (c *conn) asleep(pid int) (idle, known bool) {
+	_ = c.sync()
+	before, polling := proc.Polling(pid)
+	if !polling {
+		return false, proc.Stopped(pid)
+	}
+	_, _ = c.sync(), c.sync()
+	after, polling := proc.Polling(pid)
+	return polling && before == after, false
+}
+
+// ping queues a question behind the app's other events and waits for the answer.
+func (c *conn) ping(ctx context.Context, window xproto.Window, patience time.Duration) error {
+	protocols, ping := c.atom("WM_PROTOCOLS"), uint32(c.atom("_NET_WM_PING"))
+	token, answered := c.events.marks.Add(1), make(chan struct{}, 1)
+	defer c.listen(func(event xgb.Event) {
+		switch e := event.(type) {
+		case xproto.ClientMessageEvent:
+			if e.Type == protocols && slices.Equal(e.Data.Data32[:3], []uint32{ping, token, uint32(window)}) {
+				nudge(answered)
+			}
+		case xproto.DestroyNotifyEvent:
+			if e.Window == window {
+				nudge(answered)
+			}
+		}
+	})()
+	defer c.selectEvents(c.root, xproto.EventMaskSubstructureNotify)()
+	defer c.selectEvents(window, xproto.EventMaskStructureNotify)()
+	c.sendMessage(window, 0, window, protocols, ping, token, uint32(window))
+	if !c.exists(window) {
+		return nil
+	}
+	_, err := await(ctx, c, answered, patience)
+	return err
+}
+
+// awaitManager returns once the window manager has dealt with every request so
+// far. It has to pass on a move of a window that it does not manage, in turn.
+func (c *conn) awaitManager(ctx context.Context) error {
+	window, err := c.newWindow()
+	if err != nil {
+		return err
+	}
+	defer c.dropWindow(window)
+	moved := make(chan struct{}, 1)
+	defer c.listen(func(event xgb.Event) {
+		if e, ok := event.(xproto.ConfigureNotifyEvent); ok && e.Window == window {
+			nudge(moved)
+		}
+	})()
+	xproto.ChangeWindowAttributes(c.x, window, xproto.CwOverrideRedirect|xproto.CwEventMask, []uint32{0, xproto.EventMaskStructureNotify})
+	xproto.ConfigureWindow(c.x, window, xproto.ConfigWindowX, []uint32{1})
+	if _, err = await(ctx, c, moved, managerPatience); errors.Is(err, errPatience) {
+		return desktop.Errorf(desktop.AppNotResponding, "the window manager does not answer").
+			WithHint("it may still do what was asked; run `deskhand window list` to check").AfterSending()
+	}
+	return err
+}
+
+// now is the server's time, which requests for the focus and selections need.
+func (c *conn) now(ctx context.Context) (xproto.Timestamp, error) {
+	times := make(chan xproto.Timestamp, 1)
+	defer c.listen(func(event xgb.Event) {
+		if e, ok := event.(xproto.PropertyNotifyEvent); ok && e.Window == c.own && len(times) == 0 {
+			times <- e.Time
+		}
+	})()
+	xproto.ChangeProperty(c.x, xproto.PropModeAppend, c.own, xproto.AtomInteger, xproto.AtomInteger, 8, 0, nil)
+	return await(ctx, c, times, time.Minute)
+}
