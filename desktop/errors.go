@@ -35,6 +35,7 @@ const (
 const (
 	ForegroundRequired        Code = "FOREGROUND_REQUIRED"
 	PolicyDenied              Code = "POLICY_DENIED"
+	ConfirmationRequired      Code = "CONFIRMATION_REQUIRED"
 	Unsupported               Code = "UNSUPPORTED"
 	PermissionAccessibility   Code = "PERMISSION_ERROR_ACCESSIBILITY"
 	PermissionScreenRecording Code = "PERMISSION_ERROR_SCREEN_RECORDING"

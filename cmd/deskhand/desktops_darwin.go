@@ -1,0 +1,13 @@
+package main
+
+import (
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/command"
+)
+
+func enterDesktop(string) (attended bool, err error) {
+	return false, desktop.Errorf(desktop.Unsupported, "private desktops exist on Linux only").
+		WithHint("drop --desktop, or unset DESKHAND_DESKTOP")
+}
+
+func platformCommands() command.Catalogue { return nil }

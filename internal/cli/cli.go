@@ -1,0 +1,63 @@
+// Package cli is the command line, derived from the catalogue.
+package cli
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/deskhand/deskhand/bridge"
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/command"
+)
+
+// Program is Deskhand with its platform chosen.
+type Program struct {
+	Commands     command.Catalogue
+	OpenPlatform func() *desktop.Platform
+	// EnterDesktop points this process's environment at a private desktop.
+	EnterDesktop   func(name string) (attended bool, err error)
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Run runs one command line, without the program's name, and gives its exit code.
+func (p Program) Run(ctx context.Context, words []string) int {
+	line := readLine(p.Commands, words)
+	if line.completing || line.group == "completion" {
+		return p.explain(ctx, words)
+	}
+	if line.help && line.err == nil {
+		return p.explain(ctx, slices.Concat(line.helpTopic(), []string{"--help"}))
+	}
+	options, args, err := line.parse(ctx)
+	if err != nil {
+		return p.show(command.Failure(line.cmd, err), options)
+	}
+	config := command.Config{Commands: p.Commands, OpenPlatform: p.OpenPlatform, Desktop: options.Desktop}
+	if options.Desktop != "" {
+		attended, err := p.EnterDesktop(options.Desktop)
+		if err != nil {
+			return p.show(command.Failure(line.cmd, err), options)
+		}
+		config.Unattended = !attended
+	}
+	runtime := command.NewRuntime(config)
+	caller := &command.Caller{
+		Runtime:  runtime,
+		NoRemote: options.NoRemote,
+		Socket:   options.Socket,
+		Stdin:    p.Stdin,
+		Stdout:   p.Stdout,
+		Stderr:   p.Stderr,
+		Request:  bridge.Request{Session: options.Session, Confirm: options.Confirm, View: bridge.TextView},
+	}
+	if options.JSON {
+		caller.Request.View = bridge.DataView
+	}
+	reply := caller.Invoke(ctx, line.cmd, args)
+	if err := runtime.Close(); err != nil {
+		reply.Messages = append(reply.Messages, err.Error())
+	}
+	return p.show(reply, options)
+}
