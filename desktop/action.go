@@ -20,8 +20,10 @@ const (
 	// VerbSelect makes a row, cell or tab the selected one.
 	VerbSelect         Verb = "select"
 	VerbScrollIntoView Verb = "scrollIntoView"
-	VerbIncrement      Verb = "increment"
-	VerbDecrement      Verb = "decrement"
+	// VerbScrollPage scrolls a page in the direction Action.Text: up, down, left or right.
+	VerbScrollPage Verb = "scrollPage"
+	VerbIncrement  Verb = "increment"
+	VerbDecrement  Verb = "decrement"
 	// VerbSetText replaces the whole text with Action.Text.
 	VerbSetText Verb = "setText"
 	// VerbInsertText puts Action.Text at the caret, in place of the selection,

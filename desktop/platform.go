@@ -7,6 +7,9 @@ type Platform struct {
 	OS string
 	// Mod is what "mod" means in a chord.
 	Mod Modifiers
+	// ModalsBlockApp says that a modal dialog may block all its app's windows,
+	// and not only its owner.
+	ModalsBlockApp bool
 
 	Inventory Inventory
 	Reader    Reader
@@ -14,6 +17,8 @@ type Platform struct {
 	Actor     Actor
 	Input     Input
 	Watcher   Watcher
+	// Revisions may be nil.
+	Revisions Revisions
 	Capturer  Capturer
 	OCR       OCR
 	Grants    Grants

@@ -3,6 +3,8 @@ package desktop
 import (
 	"context"
 	"iter"
+	"math"
+	"strconv"
 	"time"
 )
 
@@ -50,6 +52,15 @@ type Range struct {
 	Min, Max, Current float64
 	// Step is the smallest change, or 0 if unknown.
 	Step float64
+}
+
+// FormatNumber spells a Range's number. Seven digits hide the error of
+// toolkits that store a float32.
+func FormatNumber(number float64) string {
+	if number != math.Trunc(number) {
+		number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 7, 64), 64)
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
 // MaxValueLength is the most characters of a text that a [Node] carries.
@@ -163,6 +174,18 @@ type Menus interface {
 	// may be empty. For an app that has no window, only w.App is set.
 	MenuItems(ctx context.Context, w Window, parent Handle) ([]*Node, error)
 }
+
+// Revisions can show that a window has not changed. Without it, every window is
+// read afresh.
+type Revisions interface {
+	// Revision gives a mark that is equal to an earlier one only if nothing in
+	// w's tree has changed between the two calls. It reports false when that
+	// cannot be known.
+	Revision(ctx context.Context, w Window) (Revision, bool)
+}
+
+// Revision holds two independent counts of a window's changes.
+type Revision struct{ Events, Paints uint64 }
 
 // Watcher tells when a window is worth reading again.
 type Watcher interface {

@@ -1,0 +1,98 @@
+package atspi
+
+import (
+	"strings"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// longList is the number of children past which only those in view are fetched.
+const longList = 64
+
+// list asks for an item's children and returns the step that reads them.
+func (k *walk) list(it *item) func() {
+	if it.state.has(stateManagesDescendants) {
+		// Such a parent makes children on demand, and may claim two billion.
+		return func() { k.readManaged(it) }
+	}
+	if k.toolkit != chromium {
+		children := k.childrenOf(it.object)
+		return func() { k.adopt(it, children.objects()) }
+	}
+	most := longList + 1
+	if k.opts.Offscreen {
+		most = 0
+	}
+	children := k.matching(it.object, stateVisible, most)
+	return func() {
+		if objects := children.objects(); len(objects) <= longList || k.opts.Offscreen {
+			k.adopt(it, objects)
+		} else {
+			k.adoptShowing(it)
+		}
+		joinRuns(it.node)
+	}
+}
+
+// matchRule is Collection's filter. Only its states are used.
+type matchRule struct {
+	States         []int32
+	StateMatch     int32
+	Attributes     map[string]string
+	AttributeMatch int32
+	Roles          []int32
+	RoleMatch      int32
+	Interfaces     []string
+	InterfaceMatch int32
+	Invert         bool
+}
+
+// matching has the application pick the first children that have a state, or
+// all of them if most is 0. The bridge lets go of each match before it sends
+// it, which only toolkits that keep their objects alive survive.
+func (s *session) matching(parent object, state states, most int) *reply {
+	const matchAll, inOrder = 1, uint32(1)
+	rule := matchRule{
+		States:     []int32{int32(state), int32(state >> 32)}, //nolint:gosec // two words of a bit set
+		StateMatch: matchAll, AttributeMatch: matchAll, RoleMatch: matchAll, InterfaceMatch: matchAll,
+	}
+	return s.call(parent, collectionAPI, "GetMatches", rule, inOrder, int32(most), false)
+}
+
+func (k *walk) adoptShowing(it *item) {
+	total := k.property(it.object, accessibleAPI, "ChildCount")
+	showing := k.matching(it.object, stateShowing, 0).objects()
+	var first *reply
+	if len(showing) > 0 {
+		first = k.call(showing[0], accessibleAPI, "GetIndexInParent")
+	}
+	k.adopt(it, showing)
+	if it.scrolls {
+		it.node.Before += first.count()
+		it.node.After += total.count() - first.count() - len(showing)
+	}
+}
+
+// joinRuns makes one node of the pieces that styling cuts a sentence into.
+func joinRuns(parent *desktop.Node) {
+	isRun := func(n *desktop.Node) bool { return n.NativeRole == roleStatic.info().name }
+	joined := parent.Children[:0]
+	var sentence strings.Builder
+	for i, child := range parent.Children {
+		if !isRun(child) {
+			joined = append(joined, child)
+			continue
+		}
+		if sentence.Len() == 0 {
+			joined = append(joined, child)
+		}
+		head := joined[len(joined)-1]
+		head.Bounds = head.Bounds.Union(child.Bounds)
+		sentence.WriteString(child.Name)
+		if i+1 == len(parent.Children) || !isRun(parent.Children[i+1]) {
+			head.Name = strings.TrimSpace(sentence.String())
+			sentence.Reset()
+		}
+	}
+	parent.Children = joined
+}

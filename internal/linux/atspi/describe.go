@@ -1,0 +1,246 @@
+package atspi
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// embeddedObject stands for a child inside its parent's text.
+const embeddedObject = "\uFFFC"
+
+// describe fills in an item's own facts. It returns the step that reads the
+// children, whose first call is already on its way, or nil for a leaf.
+func (k *walk) describe(it *item) func() {
+	node := it.node
+	if it.parent == nil && k.shallow {
+		return nil
+	}
+	if it.parent == nil {
+		return k.list(it)
+	}
+	var name *reply
+	if k.mayHaveName(it) {
+		name = k.nameOf(it.object)
+	}
+	if it.extents == nil && k.needsBounds(it) {
+		it.extents = k.extents(it.object)
+	}
+	value := k.askValue(it)
+	var listing func()
+	if k.isContainer(it) && !k.shallow {
+		listing = k.list(it)
+	}
+	if it.native == roleWebDocument {
+		k.sawPage.Store(true)
+	}
+
+	if node.Bounds.Empty() {
+		k.place(it)
+	}
+	if node.State.Has(desktop.Offscreen) && !k.opts.Offscreen && !k.shallow {
+		return nil
+	}
+	node.Name = k.cleanName(it, name.text())
+	if value != nil {
+		value()
+	}
+	if node.Name == "" && (node.Role.IsControl() || node.Role == desktop.RoleImage) && node.Role != desktop.RoleScrollBar {
+		if listing == nil && !k.shallow && k.labelMayBeInside(it) {
+			listing = k.list(it)
+		}
+		k.findName(it)
+	}
+	return listing
+}
+
+func (k *walk) mayHaveName(it *item) bool {
+	switch it.native {
+	case roleScrollBar, roleViewport, roleRootPane, roleParagraph, roleMenuBar:
+		return false
+	case roleFiller:
+		// Qt gives this role to any plain widget, some of which are named.
+		return k.toolkit == qt
+	default:
+		return true
+	}
+}
+
+// needsBounds spares the call for boxes that only hold other things.
+func (k *walk) needsBounds(it *item) bool {
+	return it.native != roleFiller || k.toolkit == qt
+}
+
+func (k *walk) isContainer(it *item) bool {
+	switch it.node.Role {
+	case desktop.RoleButton, desktop.RoleToggleButton, desktop.RoleCheckbox, desktop.RoleRadioButton, desktop.RoleLink,
+		desktop.RoleStaticText, desktop.RoleImage, desktop.RoleSlider, desktop.RoleSpinButton, desktop.RoleProgress,
+		desktop.RoleTerminal, desktop.RoleTextArea:
+		// An expander is a toggle that holds what it reveals.
+		return it.state.has(stateExpanded)
+	case desktop.RoleTextField:
+		return k.toolkit != chromium
+	case desktop.RoleScrollBar:
+		return false
+	case desktop.RoleMenuItem:
+		return k.toolkit == qt || k.toolkit == gtk4 || it.state.has(stateSelected|stateExpanded)
+	case desktop.RoleCell:
+		return !it.parent.state.has(stateManagesDescendants)
+	default:
+		return true
+	}
+}
+
+func (k *walk) labelMayBeInside(it *item) bool {
+	switch it.node.Role {
+	case desktop.RoleButton, desktop.RoleToggleButton, desktop.RoleCheckbox, desktop.RoleRadioButton, desktop.RoleLink, desktop.RoleCell:
+		return k.toolkit != qt
+	default:
+		return false
+	}
+}
+
+var (
+	widgetClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((Gtk|Adw|Hdy)[A-Z]\w*|\w+\+\w+)$`) })
+	markupTag   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?[a-z]+[^>]*>`) })
+)
+
+func (k *walk) cleanName(it *item, name string) string {
+	name = strings.ReplaceAll(name, embeddedObject, "")
+	if it.native == roleStatic && k.toolkit == chromium {
+		// The spaces are needed until the runs of a sentence are joined.
+		return name
+	}
+	name = strings.TrimSpace(name)
+	if k.toolkit != gtk4 || it.native == roleLabel {
+		return name
+	}
+	// GTK 4 names a widget after its class for want of a label, leaves mnemonic
+	// marks in, and says a label twice when it is also linked as one.
+	if it.native == rolePageTab && name == "Tab" || widgetClass().MatchString(name) {
+		return ""
+	}
+	if plain := strings.Replace(name, "_", "", 1); len(plain)%2 == 1 && plain[:len(plain)/2]+" "+plain[:len(plain)/2] == plain {
+		return plain[:len(plain)/2]
+	}
+	if strings.Contains(name, "_") && (k.labelMayBeInside(it) || it.native == rolePageTab || it.native == roleMenuItem) {
+		it.node.Description = strings.Replace(name, "_", "", 1)
+		return ""
+	}
+	return name
+}
+
+// findName looks where else a nameless control may say what it is for.
+func (k *walk) findName(it *item) {
+	node := it.node
+	if node.Description != "" || node.Role == desktop.RoleRow || node.Role == desktop.RoleCell {
+		return
+	}
+	description := k.property(it.object, accessibleAPI, "Description")
+	var relations, attributes *reply
+	if node.Role != desktop.RoleImage {
+		relations = k.call(it.object, accessibleAPI, "GetRelationSet")
+	}
+	if node.State.Has(desktop.Editable) {
+		attributes = k.call(it.object, accessibleAPI, "GetAttributes")
+	}
+	for _, relation := range as[[][]any](relations) {
+		kind, _ := relation[0].(uint32)
+		targets, _ := relation[1].([][]any)
+		if labels := objectsOf(targets); kind == relationLabelledBy && len(labels) > 0 {
+			node.Name = k.cleanName(it, k.nameOf(labels[0]).text())
+		}
+	}
+	node.Description = strings.TrimSpace(description.text())
+	if k.toolkit == qt {
+		node.Description = markupTag().ReplaceAllString(node.Description, "")
+	}
+	if hints := as[map[string]string](attributes); node.Description == "" {
+		node.Description = hints["placeholder-text"] + hints["placeholder"]
+	}
+}
+
+// askValue sends the calls for an item's value and returns the step that takes
+// the answers, or nil if its role has no value.
+func (k *walk) askValue(it *item) func() {
+	node := it.node
+	switch node.Role {
+	case desktop.RoleTextField, desktop.RoleTextArea, desktop.RoleTerminal:
+		return k.askText(it)
+	case desktop.RoleStaticText:
+		if it.native != roleParagraph {
+			return nil
+		}
+		text := k.askText(it)
+		return func() { text(); node.Name, node.Value = node.Value, "" }
+	case desktop.RoleSlider, desktop.RoleProgress, desktop.RoleScrollBar:
+		return k.askNumber(it)
+	case desktop.RoleSpinButton:
+		number, text := k.askNumber(it), k.askText(it)
+		return func() { number(); text() }
+	case desktop.RoleComboBox:
+		return k.askChoice(it)
+	default:
+		return nil
+	}
+}
+
+func (k *walk) askText(it *item) func() {
+	if it.node.State.Has(desktop.Secure) {
+		return func() {}
+	}
+	length := k.property(it.object, textAPI, "CharacterCount")
+	return func() {
+		count := length.count()
+		if count == 0 {
+			if length.ok() {
+				it.node.Value = ""
+			}
+			return
+		}
+		it.node.Value = k.textOf(it.object, min(count, desktop.MaxValueLength), 0)
+		if count > desktop.MaxValueLength {
+			it.node.ValueLength = count
+		}
+	}
+}
+
+func (k *walk) askNumber(it *item) func() {
+	span := k.askRange(k.rangeOf(it.object, it.native), k.shallow || it.node.Role == desktop.RoleSlider, k.shallow)
+	return func() {
+		if it.node.Range = span(); it.node.Range != nil {
+			it.node.Value = desktop.FormatNumber(it.node.Range.Current)
+		}
+	}
+}
+
+// askChoice reads what a combo box shows.
+func (k *walk) askChoice(it *item) func() {
+	node := it.node
+	switch {
+	case k.toolkit == gtk4:
+		// The choice is a label among its children.
+		return nil
+	case k.toolkit == qt:
+		return func() { node.Name, node.Value = "", node.Name }
+	case it.state.has(stateEditable):
+		return k.askText(it)
+	}
+	return func() {
+		options := it.object
+		if k.toolkit == chromium {
+			if options = k.call(it.object, accessibleAPI, "GetChildAtIndex", int32(0)).object(); options == "" {
+				return
+			}
+		}
+		if chosen := k.call(options, selectionAPI, "GetSelectedChild", int32(0)).object(); chosen != "" {
+			node.Value = strings.TrimSpace(k.nameOf(chosen).text())
+		}
+		// GTK 3 names an unlabelled combo box after its choice.
+		if node.Name == node.Value {
+			node.Name = ""
+		}
+	}
+}

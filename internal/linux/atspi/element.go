@@ -1,0 +1,171 @@
+package atspi
+
+import (
+	"context"
+	"slices"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+func elementGone() *desktop.Error {
+	return desktop.Errorf(desktop.ElementNotFound, "the element no longer exists").WithHint("run `deskhand see` again")
+}
+
+// lineage rebuilds the items from the window down to an object, since what an
+// object means and where it is depend on its ancestors.
+func (k *walk) lineage(window *item, o object) (*item, error) {
+	var line []object
+	for at := o; at != window.object && at != rootPath && at != "" && len(line) < maxDepth; {
+		line = append(line, at)
+		at = k.parentOf(at)
+	}
+	slices.Reverse(line)
+	items := k.identify(nil, line)
+	for _, it := range items {
+		if it.extents == nil {
+			it.extents = k.extents(it.object)
+		}
+	}
+	parent := window
+	for _, it := range items {
+		it.parent = parent
+		k.classify(it)
+		k.place(it)
+		if k.sightOf(parent, it) == scrolledAway {
+			it.node.State |= desktop.Offscreen
+		}
+		parent = it
+	}
+	if err := k.err(); err != nil {
+		return nil, err
+	}
+	if parent.native == roleInvalid || parent.state.has(stateDefunct) {
+		return nil, elementGone()
+	}
+	return parent, nil
+}
+
+func (s *session) parentOf(o object) object { return s.property(o, accessibleAPI, "Parent").object() }
+
+// ReadElement implements desktop.Reader.
+func (c *Client) ReadElement(ctx context.Context, w desktop.Window, h desktop.Handle) (desktop.Details, error) {
+	var details desktop.Details
+	err := c.within(ctx, w, func(k *walk, window *item) (err error) {
+		k.shallow = true
+		if details.Node, err = k.read(window, h); err != nil {
+			return err
+		}
+		details.Children = nil
+		target, err := k.resolve(parseHandle(h))
+		details.Actions = k.actionNames(target)
+		return err
+	})
+	return details, err
+}
+
+// read reads the subtree of the element that h names.
+func (k *walk) read(window *item, h desktop.Handle) (*desktop.Node, error) {
+	at := parseHandle(h)
+	if h == "" {
+		at = address{app: k.name, object: window.object}
+	}
+	if at.app != k.name {
+		return nil, elementGone()
+	}
+	it, err := k.lineage(window, at.object)
+	if err != nil {
+		return nil, err
+	}
+	if place, ok := parsePosition(at.part); ok {
+		cells := k.readCells(it, []position{place})
+		if len(cells) == 0 {
+			return nil, elementGone()
+		}
+		return cells[0], nil
+	}
+	if at.part == rowPart {
+		table := it.parent
+		row, columns := k.rowIndex(table.object, it.object), k.property(table.object, tableAPI, "NColumns").count()
+		if node := k.readRow(table, row, min(columns, mostColumns)); node != nil && node.Handle == h {
+			return node, nil
+		}
+		return nil, elementGone()
+	}
+	k.expand(it)
+	return it.node, nil
+}
+
+func (s *session) rowIndex(table, cell object) int {
+	index := s.call(cell, accessibleAPI, "GetIndexInParent").count()
+	return s.call(table, tableAPI, "GetRowAtIndex", int32(index)).count()
+}
+
+// resolve gives the object that acts for an address.
+func (s *session) resolve(at address) (object, error) {
+	target := at.object
+	if place, ok := parsePosition(at.part); ok {
+		target = s.cellAt(at.object, place.row, place.column).object()
+	}
+	if target == "" {
+		return "", elementGone()
+	}
+	return target, nil
+}
+
+func (s *session) actionName(o object, index int) *reply {
+	return s.call(o, actionAPI, "GetName", int32(index))
+}
+
+func (s *session) actionNames(o object) []string {
+	const most = 64
+	asked := make([]*reply, min(s.property(o, actionAPI, "NActions").count(), most))
+	for i := range asked {
+		asked[i] = s.actionName(o, i)
+	}
+	names := make([]string, len(asked))
+	for i, name := range asked {
+		names[i] = name.text()
+	}
+	return names
+}
+
+// onElement runs work in a session with the application that owns h.
+func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e element) error) error {
+	b, err := c.connect(ctx)
+	if err != nil {
+		return err
+	}
+	at := parseHandle(h)
+	a := b.app(at.app)
+	if a == nil {
+		return elementGone()
+	}
+	s, err := b.open(ctx, a)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	e := element{session: s, part: at.part}
+	if e.object, err = s.resolve(at); err == nil {
+		role, state := s.call(e.object, accessibleAPI, "GetRole"), s.state(e.object)
+		if e.role, e.states = role.role(), state.states(); e.role == roleInvalid || e.states.has(stateDefunct) {
+			err = elementGone()
+		}
+	}
+	if failure := s.err(); failure != nil {
+		return failure
+	}
+	if err != nil {
+		return err
+	}
+	return work(e)
+}
+
+// element is a live object with the session that reaches it.
+type element struct {
+	*session
+	object object
+	part   string
+	role   nativeRole
+	states states
+}

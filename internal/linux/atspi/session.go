@@ -1,0 +1,193 @@
+package atspi
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// patience is how long an application may answer nothing at all before it
+// counts as hung.
+const patience = 1700 * time.Millisecond
+
+// session is one operation's traffic with one peer. Calls go out without
+// waiting, and a reply that failed reads as a zero value: toolkits answer
+// errors for whatever they lack. A failure of the peer itself ends the
+// session, and err reports it.
+type session struct {
+	*app
+	conn      *dbus.Conn
+	ctx       context.Context //nolint:containedctx // a session is one call's scope
+	abort     context.CancelCauseFunc
+	lastReply atomic.Int64
+}
+
+// newSession starts a session, which must be closed.
+func newSession(ctx context.Context, a *app, conn *dbus.Conn) *session {
+	s := &session{app: a, conn: conn}
+	s.ctx, s.abort = context.WithCancelCause(ctx)
+	s.lastReply.Store(time.Now().UnixNano())
+	s.watchSilence()
+	return s
+}
+
+func (s *session) watchSilence() {
+	left := patience - time.Since(time.Unix(0, s.lastReply.Load()))
+	switch {
+	case s.ctx.Err() != nil:
+	case left <= 0:
+		s.abort(notResponding(s.label))
+	default:
+		time.AfterFunc(left, s.watchSilence)
+	}
+}
+
+func (s *session) close() { s.abort(context.Canceled) }
+
+func (s *session) err() error { return context.Cause(s.ctx) }
+
+func notResponding(name string) *desktop.Error {
+	return desktop.Errorf(desktop.AppNotResponding, "%s is not responding", desktop.Plain(name)).
+		WithHint("wait for it to finish what it is doing, then run `deskhand see` again")
+}
+
+func (s *session) call(o object, api, method string, args ...any) *reply {
+	message := &dbus.Message{
+		Type: dbus.TypeMethodCall,
+		Headers: map[dbus.HeaderField]dbus.Variant{
+			dbus.FieldDestination: dbus.MakeVariant(s.name),
+			dbus.FieldPath:        dbus.MakeVariant(o),
+			dbus.FieldInterface:   dbus.MakeVariant(api),
+			dbus.FieldMember:      dbus.MakeVariant(method),
+		},
+		Body: args,
+	}
+	if len(args) > 0 {
+		message.Headers[dbus.FieldSignature] = dbus.MakeVariant(dbus.SignatureOf(args...))
+	}
+	return &reply{session: s, pending: s.conn.SendWithContext(s.ctx, message, nil).Done}
+}
+
+func (s *session) property(o object, api, name string) *reply {
+	return s.call(o, properties, "Get", api, name)
+}
+
+func (s *session) state(o object) *reply { return s.call(o, accessibleAPI, "GetState") }
+
+func (s *session) nameOf(o object) *reply { return s.property(o, accessibleAPI, "Name") }
+
+func (s *session) childrenOf(o object) *reply { return s.call(o, accessibleAPI, "GetChildren") }
+
+func (s *session) extents(o object) *reply {
+	return s.call(o, componentAPI, "GetExtents", s.toolkit.space())
+}
+
+// reply is the answer to a call, awaited on first use. A nil reply stands for
+// a call that was not needed.
+type reply struct {
+	session *session
+	pending chan *dbus.Call
+	body    []any
+	failure error
+}
+
+func (r *reply) wait() []any {
+	if r == nil {
+		return nil
+	}
+	if r.pending != nil {
+		r.accept(<-r.pending)
+	}
+	return r.body
+}
+
+func (r *reply) accept(call *dbus.Call) {
+	r.pending, r.body, r.failure = nil, call.Body, call.Err
+	s := r.session
+	s.lastReply.Store(time.Now().UnixNano())
+	var refusal dbus.Error
+	switch {
+	case call.Err == nil:
+	case !errors.As(call.Err, &refusal) && !s.conn.Connected(),
+		refusal.Name == busDaemon+".Error.ServiceUnknown", refusal.Name == busDaemon+".Error.NoReply":
+		s.abort(desktop.Errorf(desktop.AppNotFound, "%s has left the accessibility bus", desktop.Plain(s.label)).
+			WithHint("run `deskhand window list` to see what is open now"))
+	}
+}
+
+func (r *reply) ok() bool {
+	r.wait()
+	return r != nil && r.failure == nil
+}
+
+// as gives a reply's first value, unwrapped if it is a property.
+func as[T any](r *reply) T {
+	var value T
+	if body := r.wait(); len(body) > 0 {
+		first := body[0]
+		if variant, ok := first.(dbus.Variant); ok {
+			first = variant.Value()
+		}
+		value, _ = first.(T)
+	}
+	return value
+}
+
+func (r *reply) text() string { return as[string](r) }
+
+func (r *reply) count() int { return int(as[int32](r)) }
+
+func (r *reply) role() nativeRole { return nativeRole(as[uint32](r)) }
+
+func (r *reply) states() states {
+	var set states
+	for i, word := range as[[]uint32](r) {
+		set |= states(word) << (32 * i)
+	}
+	return set
+}
+
+func (r *reply) rect() desktop.Rect {
+	var side [4]int
+	for i, field := range as[[]any](r) {
+		if value, ok := field.(int32); ok && i < len(side) {
+			side[i] = int(value)
+		}
+	}
+	// GTK 3 parks what it does not show at the smallest integer.
+	const farAway = -1 << 30
+	rect := desktop.Rect{X: side[0], Y: side[1], Width: side[2], Height: side[3]}
+	if rect.Empty() || rect.X < farAway {
+		return desktop.Rect{}
+	}
+	return rect
+}
+
+func (r *reply) object() object { return objectOf(as[[]any](r)) }
+
+func (r *reply) objects() []object { return objectsOf(as[[][]any](r)) }
+
+func objectOf(reference []any) object {
+	if len(reference) < 2 {
+		return ""
+	}
+	if path, _ := reference[1].(object); path != nullPath {
+		return path
+	}
+	return ""
+}
+
+func objectsOf(references [][]any) []object {
+	objects := make([]object, 0, len(references))
+	for _, reference := range references {
+		if o := objectOf(reference); o != "" {
+			objects = append(objects, o)
+		}
+	}
+	return objects
+}

@@ -1,0 +1,115 @@
+package atspi
+
+import (
+	"slices"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// sight says whether a person could see an element.
+type sight int
+
+const (
+	shown sight = iota
+	scrolledAway
+	// hidden is a closed menu, a page behind another tab, or a hidden widget.
+	hidden
+)
+
+// judgeSight sorts siblings by what their states, and in GTK 4 their sizes, say.
+func (k *walk) judgeSight(parent *item, items []*item) []sight {
+	sights := make([]sight, len(items))
+	for i, it := range items {
+		sights[i] = k.sightOf(parent, it)
+	}
+	if k.toolkit == gtk4 {
+		k.hideUnmappedPages(items, sights)
+	}
+	return sights
+}
+
+func (k *walk) sightOf(parent, it *item) sight {
+	switch {
+	case it.native == roleInvalid || it.state.has(stateDefunct) || it.node.Role == desktop.RoleSeparator:
+		return hidden
+	case k.toolkit == gtk4:
+		bounds := it.projection.apply(it.extents.rect())
+		if bounds.Empty() {
+			return hidden
+		}
+		if outside(bounds, it.clip) {
+			return scrolledAway
+		}
+		return shown
+	case it.state.has(stateShowing):
+		return shown
+	case !it.state.has(stateVisible) || it.native == roleScrollBar || it.node.Role == desktop.RoleMenu || it.node.Role == desktop.RoleMenuItem:
+		return hidden
+	case it.scrolls && parent.native != rolePageTab:
+		return scrolledAway
+	default:
+		return hidden
+	}
+}
+
+func outside(bounds, clip desktop.Rect) bool {
+	return !bounds.Empty() && !clip.Empty() && !bounds.Overlaps(clip)
+}
+
+// clips reports whether an item cuts off what its children draw outside it.
+func (k *walk) clips(it *item) bool {
+	switch {
+	case k.toolkit == qt:
+		return it.parent != nil
+	case it.native == roleScrollPane, it.native == roleViewport:
+		return true
+	default:
+		return it.node.Role == desktop.RoleDocument
+	}
+}
+
+// hideUnmappedPages finds the pages of a GTK 4 stack that were shown once and
+// have kept their size. They overlap the page on top, and only an unmapped
+// widget denies containing its own centre.
+func (k *walk) hideUnmappedPages(items []*item, sights []sight) {
+	const mostPages = 64
+	if len(items) > mostPages {
+		return
+	}
+	asked := make([]*reply, len(items))
+	for i, it := range items {
+		raw := it.extents.rect()
+		overlapped := slices.ContainsFunc(items, func(other *item) bool { return other != it && other.extents.rect().Overlaps(raw) })
+		if sights[i] != hidden && overlapped && !it.node.Role.IsControl() {
+			centre := raw.Center()
+			asked[i] = k.call(it.object, componentAPI, "Contains", int32(centre.X), int32(centre.Y), windowSpace)
+		}
+	}
+	for i, contains := range asked {
+		if contains.ok() && !as[bool](contains) {
+			sights[i] = hidden
+		}
+	}
+}
+
+// place sets an item's bounds, and finds out if they put it out of view.
+func (k *walk) place(it *item) {
+	bounds := it.projection.apply(it.extents.rect())
+	if parent := it.parent; k.toolkit == libreOffice && !bounds.Empty() && !parent.node.Bounds.Empty() {
+		// LibreOffice's own widgets leave the native menu bar's height out of
+		// their position, while the GTK widgets embedded in them do not.
+		above := parent.node.Bounds
+		switch shift := it.projection.offset.Y; {
+		case it.native == roleRootPane && bounds.Height == above.Height:
+			it.projection.offset.Y += above.Y - bounds.Y
+		case shift != 0 && bounds.X == above.X && bounds.Y-shift == above.Y && it.native == rolePanel && parent.native == rolePanel && bounds.Width == above.Width:
+			it.projection.offset.Y = 0
+		}
+		bounds = it.projection.apply(it.extents.rect())
+	}
+	it.node.Bounds = bounds
+	// Qt calls a widget showing even when its scroll area has moved it out of sight.
+	if k.toolkit == qt && outside(bounds, it.clip) {
+		it.node.State |= desktop.Offscreen
+	}
+}

@@ -1,0 +1,224 @@
+package atspi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// maxDepth stops a tree that contains itself.
+const maxDepth = 256
+
+// walk is one read of a tree. Every container is read in its own goroutine, so
+// that the application always has calls waiting.
+type walk struct {
+	*session
+	opts desktop.ReadOptions
+	// doubt says why the tree may be another window's.
+	doubt string
+	// shallow reads an element without what is under it.
+	shallow bool
+	// busy bounds the nodes that have calls in flight.
+	busy    chan struct{}
+	nodes   atomic.Int64
+	cut     atomic.Bool
+	sawPage atomic.Bool
+}
+
+// item is an object on its way to becoming a node.
+type item struct {
+	object object
+	parent *item
+	depth  int
+	native nativeRole
+	state  states
+	node   *desktop.Node
+
+	projection projection
+	extents    *reply
+	// clip is the area in which this item can be seen; empty if unbounded.
+	clip desktop.Rect
+	// scrolls says that an ancestor can scroll this item out of view.
+	scrolls bool
+}
+
+func (it *item) holdsMenuItems() bool {
+	return it != nil && (it.native == roleMenuBar || it.native == roleMenu || it.native == rolePopupMenu)
+}
+
+// ReadTree implements desktop.Reader.
+func (c *Client) ReadTree(ctx context.Context, w desktop.Window, opts desktop.ReadOptions) (*desktop.Tree, error) {
+	tree := &desktop.Tree{}
+	err := c.within(ctx, w, func(k *walk, window *item) (err error) {
+		k.opts = opts
+		tree.Root, err = k.read(window, opts.Root)
+		tree.Partial, tree.Lag = k.doubt, k.toolkit.lag()
+		switch {
+		case k.cut.Load():
+			tree.Gap = fmt.Sprintf("the read stopped at its limit of %d elements or %d levels; read one part with `see --root ID`", opts.MaxNodes, maxDepth)
+		case k.toolkit == chromium && opts.Root == "" && w.Kind == desktop.NormalWindow && !k.sawPage.Load():
+			tree.Gap = "no web page is in this tree: it is still loading, or the app was started without --force-renderer-accessibility"
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tree, nil
+}
+
+// within runs a walk that starts from the accessible of w.
+func (c *Client) within(ctx context.Context, w desktop.Window, work func(k *walk, window *item) error) error {
+	paired, err := c.pair(ctx, w)
+	if err != nil {
+		return err
+	}
+	defer paired.close()
+	k := &walk{session: paired.session, doubt: paired.doubt, busy: make(chan struct{}, 128)}
+	window := &item{object: paired.object, native: roleFrame, state: paired.frame.state, projection: paired.projection(k.toolkit, w)}
+	window.node = &desktop.Node{Handle: k.handle(window.object), Role: desktop.RoleWindow, NativeRole: "frame", Name: w.Title, Bounds: w.Bounds}
+	switch {
+	case w.Kind == desktop.PopupWindow:
+		if k.identify(nil, []object{window.object})[0].holdsMenuItems() {
+			window.native, window.node.Role = rolePopupMenu, desktop.RoleMenu
+		}
+	case window.state.has(stateModal):
+		window.node.Role, window.node.State = desktop.RoleDialog, desktop.Modal
+	case w.Kind == desktop.DialogWindow:
+		window.node.Role = desktop.RoleDialog
+	}
+	err = work(k, window)
+	return cmp.Or(k.err(), err)
+}
+
+func (s *session) handle(o object) desktop.Handle { return address{app: s.name, object: o}.handle() }
+
+// identify learns the role and states of objects under parent.
+func (k *walk) identify(parent *item, objects []object) []*item {
+	items := make([]*item, len(objects))
+	asked := make([][2]*reply, len(objects))
+	for i, o := range objects {
+		it := &item{object: o, parent: parent}
+		asked[i][0] = k.state(o)
+		var known bool
+		if it.native, known = k.roles.get(o); !known {
+			asked[i][1] = k.call(o, accessibleAPI, "GetRole")
+		}
+		if k.toolkit == gtk4 {
+			// Only its size tells whether a GTK 4 widget is shown.
+			it.extents = k.extents(o)
+		}
+		items[i] = it
+	}
+	for i, it := range items {
+		it.state = asked[i][0].states()
+		if role := asked[i][1]; role != nil {
+			it.native = role.role()
+			k.roles.put(it.object, it.native)
+		}
+		k.classify(it)
+	}
+	return items
+}
+
+// classify gives an item its node, from its role and states and its parent's.
+func (k *walk) classify(it *item) {
+	role := portableRole(k.toolkit, it.native, it.state, it.parent)
+	it.node = &desktop.Node{
+		Handle: k.handle(it.object), Role: role, NativeRole: it.native.info().name,
+		State: portableState(role, it.native, it.state),
+	}
+	if it.parent != nil {
+		k.inherit(it, it.parent)
+	}
+}
+
+func (k *walk) inherit(it, parent *item) {
+	it.depth, it.projection, it.clip, it.scrolls = parent.depth+1, parent.projection, parent.clip, parent.scrolls
+	it.node.State |= parent.node.State & desktop.Offscreen
+	if k.toolkit == gtk4 {
+		it.node.State |= parent.node.State & desktop.Disabled
+	}
+	if k.clips(parent) && !parent.node.Bounds.Empty() {
+		it.clip = parent.node.Bounds
+		if !parent.clip.Empty() && it.clip.Overlaps(parent.clip) {
+			it.clip = it.clip.Intersect(parent.clip)
+		}
+		it.scrolls = true
+	}
+	if it.node.Role == desktop.RoleMenu || parent.node.Role == desktop.RoleMenuItem || parent.native == roleComboBox {
+		// These open in windows of their own.
+		it.clip, it.scrolls = desktop.Rect{}, false
+	}
+}
+
+// expand reads an item's own facts and then everything under it.
+func (k *walk) expand(it *item) {
+	select {
+	case k.busy <- struct{}{}:
+	case <-k.ctx.Done():
+		return
+	}
+	listing := k.describe(it)
+	<-k.busy
+	if it.depth >= maxDepth {
+		k.cut.Store(true)
+		return
+	}
+	if listing != nil {
+		listing()
+	}
+}
+
+// adopt reads the children that can be seen, and counts those scrolled away.
+func (k *walk) adopt(parent *item, objects []object) {
+	if limit := k.opts.MaxNodes; limit > 0 {
+		if over := int(k.nodes.Add(int64(len(objects)))) - limit; over > 0 {
+			objects = objects[:max(0, len(objects)-over)]
+			k.cut.Store(true)
+		}
+	}
+	items := k.identify(parent, objects)
+	sights := k.judgeSight(parent, items)
+	var wanted []*item
+	for i, it := range items {
+		if sights[i] == scrolledAway {
+			it.node.State |= desktop.Offscreen
+		}
+		if sights[i] == shown || sights[i] == scrolledAway && k.opts.Offscreen {
+			wanted = append(wanted, it)
+		}
+	}
+	k.expandAll(wanted)
+	node := parent.node
+	for i, it := range items {
+		switch {
+		case sights[i] == hidden:
+		case k.opts.Offscreen || !it.node.State.Has(desktop.Offscreen):
+			node.Children = append(node.Children, it.node)
+		case len(node.Children) == 0:
+			node.Before++
+		default:
+			node.After++
+		}
+	}
+	if k.toolkit != chromium && node.Role != desktop.RoleTable {
+		arrange(node)
+	}
+}
+
+func (k *walk) expandAll(items []*item) {
+	var group sync.WaitGroup
+	for i, it := range items {
+		if i == len(items)-1 {
+			k.expand(it)
+			break
+		}
+		group.Go(func() { k.expand(it) })
+	}
+	group.Wait()
+}
