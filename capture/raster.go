@@ -125,7 +125,7 @@ func (r raster) rgba() *image.RGBA {
 // stripRows is the height of the strips in which r is worked on. It depends on
 // r's width alone, so that a picture encodes to the same bytes on any machine.
 func (r raster) stripRows() int {
-	const stripBytes = 384 << 10
+	const stripBytes = 256 << 10
 	return max(1, stripBytes/max(1, r.width*pixelBytes))
 }
 

@@ -168,6 +168,10 @@ func (s *Service) grabWindow(ctx context.Context, engine desktop.Engine, req *Re
 		if frame.Paint == desktop.NotPainting {
 			sc.paint = desktop.NotPainting
 		}
+		if frame.Bounds.Intersect(layer.Bounds) != frame.Bounds {
+			// It has moved or grown since it was listed.
+			layer.Bounds = frame.Bounds
+		}
 		frames = append(frames, frame)
 		sc.layers = slices.Insert(sc.layers, 0, layer)
 	}
@@ -220,11 +224,12 @@ func releaseFrames(frames []*desktop.Frame) {
 	}
 }
 
-// crop is the part of the scene inside roi, which is relative to w.
-func (sc *scene) crop(w *desktop.Window, roi desktop.Rect) (view, error) {
+// crop is the part of a window's scene inside roi, which is relative to the window.
+func (sc *scene) crop(roi desktop.Rect) (view, error) {
 	if roi.Empty() {
 		return sc.view, nil
 	}
+	w := sc.layers[len(sc.layers)-1]
 	area := shifted(roi, desktop.Point{X: w.Bounds.X, Y: w.Bounds.Y}).Intersect(sc.bounds)
 	if area.Empty() {
 		return view{}, desktop.Errorf(desktop.InvalidCoordinates, "--roi %s lies outside the window, which is %dx%d", roi, w.Bounds.Width, w.Bounds.Height).

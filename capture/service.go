@@ -81,7 +81,7 @@ func (s *Service) Take(ctx context.Context, req Request) (*Shot, error) {
 	if err != nil {
 		return nil, err
 	}
-	shown, err := sc.crop(req.Window, plan.roi)
+	shown, err := sc.crop(plan.roi)
 	if err != nil {
 		return nil, err
 	}
