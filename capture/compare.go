@@ -72,22 +72,19 @@ func reachToContent(r raster, at image.Point) image.Rectangle {
 		}
 		return false
 	}
-	for distance := range r.width {
-		if hasContent(at.X-distance) || hasContent(at.X+distance) {
-			return image.Rect(at.X-distance-nearWidth, top, at.X+distance+nearWidth, bottom)
+	for reach := range r.width {
+		if hasContent(at.X-reach) || hasContent(at.X+reach) {
+			return image.Rect(at.X-reach-nearWidth, top, at.X+reach+nearWidth, bottom)
 		}
 	}
 	return image.Rectangle{}
 }
 
 func differs(a, b []byte) bool {
-	for i := range pixelBytes {
-		if max(a[i], b[i])-min(a[i], b[i]) > tintLimit {
-			return true
-		}
-	}
-	return false
+	return max(distance(a[0], b[0]), distance(a[1], b[1]), distance(a[2], b[2])) > tintLimit
 }
+
+func distance(a, b byte) byte { return max(a, b) - min(a, b) }
 
 // change is a cluster of pixels that differ by more than a tint.
 type change struct {

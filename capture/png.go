@@ -107,7 +107,7 @@ func isSmooth(row []byte) bool {
 		if *(*rgb)(rest) == *(*rgb)(rest[pixelBytes:]) {
 			continue
 		}
-		if rest[1]-rest[1+pixelBytes]+smallStep <= 2*smallStep {
+		if distance(rest[1], rest[1+pixelBytes]) <= smallStep {
 			small++
 		} else {
 			large++
