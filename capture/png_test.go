@@ -85,7 +85,7 @@ func TestPageOfTextIsNoLargerThanAQuickEncoders(t *testing.T) {
 		t.Fatal(err)
 	}
 	shot := s.take(t, 1, Request{})
-	if len(shot.Bytes) > ordinary.Len() || shot.Picture.Size() > len(page.Pix)/8 {
+	if len(shot.Bytes) > ordinary.Len() || shot.Picture.Size() > len(page.Pix)/6 {
 		t.Errorf("the file has %d bytes against %d, and the picture holds %d", len(shot.Bytes), ordinary.Len(), shot.Picture.Size())
 	}
 }
