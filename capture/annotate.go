@@ -16,6 +16,8 @@ const (
 	tagBaseline = 11
 	// farthestRing is how many tag heights a tag may stand from its element.
 	farthestRing = 10
+	// Anything taller is a container, on which other elements' tags may stand.
+	tallestControl = 48
 )
 
 // tagColours are dark enough for white text, and tell neighbours apart.
@@ -40,6 +42,11 @@ func annotate(canvas view, labels []Label) (unlabelled []string) {
 	// Small elements have the fewest good places, so they choose first.
 	slices.SortStableFunc(tags, func(a, b tag) int { return cmp.Compare(a.element.Dx()/32, b.element.Dx()/32) })
 	layout := newLayout(canvas.raster)
+	for _, t := range tags {
+		if t.element.Dy() <= tallestControl {
+			layout.mark(layout.controls, t.element)
+		}
+	}
 	placed := tags[:0]
 	for _, t := range tags {
 		if t.box = layout.place(t); t.box.Empty() {
@@ -50,7 +57,7 @@ func annotate(canvas view, labels []Label) (unlabelled []string) {
 	}
 	for _, t := range placed {
 		canvas.outline(t.element, t.colour)
-		if !t.box.Inset(-1).Overlaps(t.element) {
+		if !centre(t.box).In(t.element) {
 			canvas.line(centre(t.box), nearest(t.element, centre(t.box)), t.colour)
 		}
 	}
@@ -64,13 +71,15 @@ func annotate(canvas view, labels []Label) (unlabelled []string) {
 // layout finds places for tags that are free and hide little of the picture.
 type layout struct {
 	within image.Rectangle
-	taken  []bool
+	// taken and controls tell for each pixel whether a tag, or a control, is there.
+	taken, controls []bool
 	// ink is a summed-area table of the picture's edges.
 	ink []int32
 }
 
 func newLayout(r raster) *layout {
-	l := &layout{within: r.rect(), taken: make([]bool, r.width*r.height), ink: make([]int32, (r.width+1)*(r.height+1))}
+	l := &layout{within: r.rect(), ink: make([]int32, (r.width+1)*(r.height+1))}
+	l.taken, l.controls = make([]bool, r.width*r.height), make([]bool, r.width*r.height)
 	for y := range r.height {
 		row, above, here := r.row(y), l.ink[y*(r.width+1):], l.ink[(y+1)*(r.width+1):]
 		var sum int32
@@ -89,27 +98,37 @@ func (l *layout) place(t tag) image.Rectangle {
 	size := image.Pt(len(t.text)*glyphWidth+2, tagHeight)
 	var best image.Rectangle
 	var least int
+	// Penalties are in hidden edge pixels; a letter has about twenty.
+	const outside, sideways, perRing, misleading = 40, 20, 30, 400
 	consider := func(x, y, penalty int) {
-		box := image.Rectangle{Max: size}.Add(image.Pt(max(0, min(x, l.within.Max.X-size.X)), y))
+		box := image.Rectangle{Max: size}.Add(image.Pt(max(0, min(x, l.within.Max.X-size.X)), max(0, min(y, l.within.Max.Y-size.Y))))
 		if !box.In(l.within) {
 			return
+		}
+		// A tag on another control would be read as that one's.
+		if middle := centre(box); !middle.In(t.element) && l.controls[middle.Y*l.within.Dx()+middle.X] {
+			penalty += misleading
 		}
 		if cost := penalty + l.inkIn(box); (best.Empty() || cost < least) && l.free(box) {
 			best, least = box, cost
 		}
 	}
-	// Penalties are in hidden edge pixels; a letter has about twenty.
-	const outside, sideways, perRing = 12, 8, 30
 	e := t.element
-	if e.Dx() >= size.X && e.Dy() >= size.Y {
-		consider(e.Min.X, e.Min.Y, 0)
-		consider(e.Max.X-size.X, e.Min.Y, 1)
-		consider(e.Min.X, e.Max.Y-size.Y, 2)
-		consider(e.Max.X-size.X, e.Max.Y-size.Y, 3)
+	left, right := e.Min.X, e.Max.X-size.X
+	if right < left {
+		left = centre(e).X - size.X/2
+		right = left
+	}
+	// Reaching over the edge spares the icon or text in the middle.
+	for _, over := range []int{0, 4} {
+		for i, x := range []int{left, right} {
+			consider(x, e.Min.Y-over, over+i)
+			consider(x, e.Max.Y-size.Y+over, over+i+2)
+		}
 	}
 	for ring := 0; ring <= farthestRing && (best.Empty() || least > ring*perRing); ring++ {
 		gap, penalty := ring*(tagHeight+1), outside+ring*perRing
-		for i, x := range []int{e.Min.X, e.Max.X - size.X, e.Max.X + gap, e.Min.X - size.X - gap} {
+		for i, x := range []int{left, right, e.Max.X + gap, e.Min.X - size.X - gap} {
 			consider(x, e.Min.Y-size.Y-gap, penalty+i*sideways)
 			consider(x, e.Max.Y+gap, penalty+i*sideways+1)
 		}
@@ -117,7 +136,7 @@ func (l *layout) place(t tag) image.Rectangle {
 		consider(e.Max.X+gap, centre(e).Y-size.Y/2, penalty+sideways)
 	}
 	if !best.Empty() {
-		l.take(best.Inset(-1).Intersect(l.within))
+		l.mark(l.taken, best.Inset(-1).Intersect(l.within))
 	}
 	return best
 }
@@ -129,20 +148,20 @@ func (l *layout) inkIn(box image.Rectangle) int {
 
 // free need only look at the top and bottom rows, since tags have one height.
 func (l *layout) free(box image.Rectangle) bool {
-	return !slices.Contains(l.takenRow(box, box.Min.Y), true) && !slices.Contains(l.takenRow(box, box.Max.Y-1), true)
+	return !slices.Contains(l.rowOf(l.taken, box, box.Min.Y), true) && !slices.Contains(l.rowOf(l.taken, box, box.Max.Y-1), true)
 }
 
-func (l *layout) take(box image.Rectangle) {
+func (l *layout) mark(pixels []bool, box image.Rectangle) {
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		row := l.takenRow(box, y)
+		row := l.rowOf(pixels, box, y)
 		for x := range row {
 			row[x] = true
 		}
 	}
 }
 
-func (l *layout) takenRow(box image.Rectangle, y int) []bool {
-	return l.taken[y*l.within.Dx():][box.Min.X:box.Max.X]
+func (l *layout) rowOf(pixels []bool, box image.Rectangle, y int) []bool {
+	return pixels[y*l.within.Dx():][box.Min.X:box.Max.X]
 }
 
 func centre(box image.Rectangle) image.Point { return box.Min.Add(box.Max).Div(2) }
