@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/term"
@@ -46,7 +46,7 @@ func (p Program) show(reply *bridge.Reply, options *options) int {
 		debug = diagnostics(reply)
 	}
 	var err error
-	if options.JSON {
+	if options.JSON && !slices.ContainsFunc(reply.Files, streams) {
 		err = writeEnvelope(p.Stdout, reply, debug)
 	} else {
 		err = p.writeText(reply, debug)
@@ -59,6 +59,8 @@ func (p Program) show(reply *bridge.Reply, options *options) int {
 	}
 	return reply.ExitCode
 }
+
+func streams(file receipts.Attachment) bool { return file.Path == command.Stream }
 
 func diagnostics(reply *bridge.Reply) []string {
 	lines := []string{}
@@ -95,17 +97,8 @@ func writeEnvelope(out io.Writer, reply *bridge.Reply, debug []string) error {
 	if err := encoder.Encode(whole); err != nil {
 		return err
 	}
-	// JSON lets C1 controls and direction marks through, and terminals obey them.
-	_, err := io.WriteString(out, command.Escape(text.String(), jsonEscape))
+	_, err := io.WriteString(out, command.PrintableJSON(text.String()))
 	return err
-}
-
-func jsonEscape(r rune) string {
-	var out strings.Builder
-	for _, unit := range utf16.AppendRune(nil, r) {
-		fmt.Fprintf(&out, `\u%04x`, unit)
-	}
-	return out.String()
 }
 
 func (p Program) writeText(reply *bridge.Reply, debug []string) error {
@@ -119,7 +112,7 @@ func (p Program) writeText(reply *bridge.Reply, debug []string) error {
 	}
 	textOut := p.Stdout
 	for _, file := range reply.Files {
-		if file.Path == command.Stream {
+		if streams(file) {
 			textOut = p.Stderr
 			if err := stream(p.Stdout, file.Data); err != nil {
 				return err

@@ -10,6 +10,18 @@ func All() Catalogue {
 		// Apps, windows and the rest of the desktop.
 
 		// Deskhand itself.
+		permissionsStatusCommand(),
+		permissionsRequestCommand(),
+		policyShowCommand(),
+		pauseCommand(),
+		resumeCommand(),
+		receiptsListCommand(),
+		receiptsShowCommand(),
+		daemonStartCommand(),
+		daemonStopCommand(),
+		daemonStatusCommand(),
+		daemonRunCommand(),
+		bridgeStatusCommand(),
 		versionCommand(),
 	}
 }

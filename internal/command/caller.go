@@ -38,7 +38,12 @@ func (c *Caller) Invoke(ctx context.Context, cmd *Command, args any) *bridge.Rep
 	if err != nil {
 		return call.reject(cmd, err).reply(cmd, c.Request.View)
 	}
-	reply := call.dispatch(ctx, cmd, args).reply(cmd, c.Request.View)
+	var reply *bridge.Reply
+	if cmd.Place != InHost || c.NoRemote {
+		reply = call.dispatch(ctx, cmd, args).reply(cmd, c.Request.View)
+	} else if reply, err = c.send(ctx, cmd, args); err != nil {
+		return call.reject(cmd, err).reply(cmd, c.Request.View)
+	}
 	if err := c.deliver(reply.Files); err != nil {
 		// The result would speak of a file that is not there.
 		reply.Data, reply.Text, reply.Files = nil, "", nil

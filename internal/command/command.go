@@ -32,6 +32,8 @@ const (
 	InHost Place = iota
 	// InCaller is always the calling process.
 	InCaller
+	// InBoth starts in the caller, whose handler may have the host run it too.
+	InBoth
 )
 
 // Offer says how MCP offers a command.

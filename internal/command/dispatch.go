@@ -159,7 +159,9 @@ func (e *execution) end(result Result, err error) Response {
 		}
 	}
 	if err != nil {
-		response.Err = desktop.AsError(err)
+		failure := *desktop.AsError(err)
+		failure.MaybeSent = failure.MaybeSent && e.cmd.Kind == Acts
+		response.Err = &failure
 	}
 	if e.cmd.Kind == Manages {
 		return response

@@ -35,6 +35,16 @@ type Exiting interface{ ExitCode() int }
 // structured content beside the text. Brief returns a small struct or map.
 type Briefer interface{ Brief() any }
 
+// Streamed is the result of a command that has written to standard output
+// itself. Nothing more is printed there.
+type Streamed struct{}
+
+// Text is empty.
+func (Streamed) Text() string { return "" }
+
+// Attachments claims standard output.
+func (Streamed) Attachments() []receipts.Attachment { return []receipts.Attachment{{Path: Stream}} }
+
 // Message is a result that is one sentence.
 type Message struct {
 	Message string `json:"message"`

@@ -34,6 +34,7 @@ type Runtime struct {
 
 	build    sync.Once
 	services atomic.Pointer[Services]
+	closed   atomic.Bool
 }
 
 // NewRuntime touches neither the desktop nor any file.
@@ -55,9 +56,9 @@ func (rt *Runtime) Holding() string {
 	return ""
 }
 
-// Close releases the services, if they were built.
+// Close releases the services, if they were built and are still open.
 func (rt *Runtime) Close() error {
-	if services := rt.services.Load(); services != nil {
+	if services := rt.services.Load(); services != nil && !rt.closed.Swap(true) {
 		return services.Close()
 	}
 	return nil
@@ -139,7 +140,7 @@ func (c *Call) Run(ctx context.Context, name string, raw json.RawMessage) Respon
 
 func (rt *Runtime) step(name string) (*Command, error) {
 	cmd, err := rt.Commands.Find(name)
-	if err == nil && (cmd.Kind == Manages || cmd.Place == InCaller) {
+	if err == nil && (cmd.Kind == Manages || cmd.Place != InHost) {
 		return nil, desktop.Errorf(desktop.InvalidArgument, "%s cannot be a step", cmd.Name).WithHint("run it on its own")
 	}
 	return cmd, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/deskhand/deskhand/bridge"
@@ -13,11 +14,23 @@ import (
 // Printable escapes what a terminal would obey or hide, other than line breaks
 // and tabs. Results quote screen text themselves; this catches the rest.
 func Printable(text string) string {
-	return Escape(text, func(r rune) string { return desktop.Plain(string(r)) })
+	return escape(text, func(r rune) string { return desktop.Plain(string(r)) })
 }
 
-// Escape respells each character that is neither visible, a line break nor a tab.
-func Escape(text string, spell func(rune) string) string {
+// PrintableJSON does the same for JSON, which lets C1 controls and direction
+// marks through. The value that it spells stays the same.
+func PrintableJSON(text string) string {
+	return escape(text, func(r rune) string {
+		var out strings.Builder
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+		return out.String()
+	})
+}
+
+// escape respells each character that is neither visible, a line break nor a tab.
+func escape(text string, spell func(rune) string) string {
 	var out strings.Builder
 	copied := 0
 	for at, r := range text {

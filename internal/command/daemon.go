@@ -1,0 +1,177 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/deskhand/deskhand/bridge"
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// idleVariable sets how long a host that was started on demand waits for work.
+const idleVariable = "DESKHAND_DAEMON_IDLE_TIMEOUT"
+
+// hostState is the result of the daemon commands.
+type hostState struct {
+	Running bool   `json:"running"`
+	Socket  string `json:"socket"`
+	*bridge.Status
+}
+
+func (s hostState) Text() string {
+	if !s.Running {
+		return "no host is running at " + desktop.Quote(s.Socket)
+	}
+	text := fmt.Sprintf("host %s at %s\nDeskhand %s, pid %d, %s, started %s\n%d requests served, %d under way; %d goroutines, %d descriptors, %.1f MB of heap",
+		s.HostID, desktop.Quote(s.Socket), s.Version, s.PID, s.Mode, s.StartedAt.Local().Format(time.DateTime),
+		s.Served, s.Active, s.Goroutines, s.Descriptors, float64(s.HeapBytes)/(1<<20))
+	if s.Holding != "" {
+		text += "\nholding " + s.Holding
+	}
+	return text
+}
+
+func readHostState(ctx context.Context, client *bridge.Client) (hostState, error) {
+	status, err := client.Status(ctx)
+	switch {
+	case errors.Is(err, bridge.ErrNoHost):
+		return hostState{Socket: client.Socket}, nil
+	case err != nil:
+		return hostState{}, err
+	}
+	return hostState{Running: true, Socket: client.Socket, Status: &status}, nil
+}
+
+// defineDaemon declares a command that works on the selected host from outside.
+func defineDaemon[R Result](spec Spec, work func(context.Context, *Call, *bridge.Client) (R, error)) *Command {
+	spec.Kind, spec.Place = Manages, InCaller
+	return Define(spec, func(ctx context.Context, call *Call, _ struct{}) (R, error) {
+		client, err := call.Caller.Client()
+		if err != nil {
+			var none R
+			return none, err
+		}
+		return work(ctx, call, client)
+	})
+}
+
+func daemonStartCommand() *Command {
+	return defineDaemon(Spec{
+		Name:    "daemon start",
+		Summary: "Start a host that stays until it is stopped",
+		Details: "Commands start a host by themselves, so this is needed only for --bridge-socket. A host that is running stays as it is.",
+		Example: "deskhand daemon start --bridge-socket ~/deskhand.sock",
+	}, func(ctx context.Context, _ *Call, client *bridge.Client) (hostState, error) {
+		var err error
+		if client.Program, err = ownProgram(); err == nil {
+			err = client.Start(ctx, bridge.Manual)
+		}
+		if err != nil {
+			return hostState{}, err
+		}
+		return readHostState(ctx, client)
+	})
+}
+
+func daemonStopCommand() *Command {
+	return defineDaemon(Spec{
+		Name:    "daemon stop",
+		Summary: "Stop the host, which ends its snapshots",
+		Example: "deskhand daemon stop",
+	}, func(ctx context.Context, _ *Call, client *bridge.Client) (hostState, error) {
+		if err := client.Stop(ctx); err != nil && !errors.Is(err, bridge.ErrNoHost) {
+			return hostState{}, err
+		}
+		return hostState{Socket: client.Socket}, nil
+	})
+}
+
+func daemonStatusCommand() *Command {
+	return defineDaemon(Spec{
+		Name:    "daemon status",
+		Summary: "Say whether a host is running, and what it uses",
+		Example: "deskhand daemon status --json",
+		Default: true,
+	}, func(ctx context.Context, _ *Call, client *bridge.Client) (hostState, error) {
+		return readHostState(ctx, client)
+	})
+}
+
+func daemonRunCommand() *Command {
+	return defineDaemon(Spec{
+		Name:     "daemon run",
+		Summary:  "Be the host, in the foreground, as a service manager wants it",
+		Example:  "deskhand daemon run",
+		Deadline: NoDeadline,
+	}, func(ctx context.Context, call *Call, client *bridge.Client) (Message, error) {
+		var idle desktop.Duration
+		if err := idle.UnmarshalText([]byte(cmp.Or(os.Getenv(idleVariable), "300s"))); err != nil || idle.Std() < 10*time.Millisecond {
+			return Message{}, desktop.Errorf(desktop.InvalidArgument, "%s is not a duration of 10ms or more", idleVariable).WithHint("write it as 300s")
+		}
+		host, err := bridge.Listen(ctx, bridge.HostConfig{
+			Socket: client.Socket, Handler: call.runtime, ID: call.HostID, Version: client.Version, Desktop: call.runtime.Desktop, Idle: idle.Std(),
+		})
+		if err != nil {
+			return Message{}, err
+		}
+		return Message{"the host has stopped"}, host.Serve(ctx)
+	})
+}
+
+// route is the result of `bridge status`.
+type route struct {
+	RemoteSkipped bool        `json:"remoteSkipped"`
+	Selected      selection   `json:"selected"`
+	Client        callerBuild `json:"client"`
+}
+
+type selection struct {
+	// Source is "local" under --no-remote, else "remote".
+	Source    string         `json:"source"`
+	Socket    string         `json:"socketPath,omitempty"`
+	Handshake *bridge.Status `json:"handshake,omitempty"`
+}
+
+type callerBuild struct {
+	Version  string `json:"version"`
+	Protocol int    `json:"protocol"`
+}
+
+func (r route) Text() string {
+	host, socket := r.Selected.Handshake, desktop.Quote(r.Selected.Socket)
+	switch {
+	case r.RemoteSkipped:
+		return "commands run in the calling process (--no-remote)"
+	case host == nil:
+		return "no host is running; the next command starts one at " + socket
+	}
+	return fmt.Sprintf("commands go to host %s at %s\nhost: Deskhand %s, protocol %d, pid %d\ncaller: Deskhand %s, protocol %d",
+		host.HostID, socket, host.Version, host.Protocol, host.PID, r.Client.Version, r.Client.Protocol)
+}
+
+func bridgeStatusCommand() *Command {
+	return defineDaemon(Spec{
+		Name:    "bridge status",
+		Summary: "Say where commands run, with both sides' versions",
+		Example: "deskhand bridge status --bridge-socket ~/remote.sock",
+		Default: true,
+	}, func(ctx context.Context, call *Call, host *bridge.Client) (route, error) {
+		result := route{RemoteSkipped: call.Caller.NoRemote, Selected: selection{Source: "local"}, Client: callerBuild{host.Version, bridge.Protocol}}
+		if result.RemoteSkipped {
+			return result, nil
+		}
+		result.Selected = selection{Source: "remote", Socket: host.Socket}
+		status, err := host.Status(ctx)
+		switch {
+		case err == nil:
+			result.Selected.Handshake = &status
+		case !errors.Is(err, bridge.ErrNoHost) || call.Caller.Socket != "":
+			return route{}, err
+		}
+		return result, nil
+	})
+}
