@@ -16,10 +16,9 @@ type Picture struct {
 	// ofScreen marks a picture of a display or region, not of a window.
 	ofScreen bool
 	// layers are the windows shown, front to back, where they were then.
-	layers   []desktop.Window
-	blanked  []desktop.Rect
-	withheld []desktop.WindowID
-	bounds   desktop.Rect
+	layers  []desktop.Window
+	blanked []desktop.Rect
+	bounds  desktop.Rect
 	// size is that of the delivered image. The pixels are one to a point.
 	size   image.Point
 	pixels *archive
@@ -83,6 +82,10 @@ func (p *Picture) Confirm(ctx context.Context, at desktop.Point, windows []deskt
 		locate = p.locateOnScreen
 	}
 	found, err := locate(ctx, at, windows)
+	if err == nil && slices.ContainsFunc(p.blanked, func(area desktop.Rect) bool { return area.Contains(found.at) }) {
+		err = desktop.Errorf(desktop.PolicyDenied, "the policy withheld the pixels at %s", at).
+			WithHint("run `deskhand policy show` to see the rule")
+	}
 	if err != nil || allowChanged {
 		return found.window, err
 	}
@@ -138,17 +141,13 @@ func (p *Picture) locateOnScreen(ctx context.Context, at desktop.Point, windows 
 	if !p.bounds.Contains(at) {
 		return spot{}, errNotShown(at)
 	}
-	if slices.ContainsFunc(p.blanked, func(area desktop.Rect) bool { return area.Contains(at) }) {
-		return spot{}, desktop.Errorf(desktop.PolicyDenied, "the policy withholds the window at %s", at).
-			WithHint("run `deskhand policy show` to see the rule")
-	}
 	solidHere := func(w desktop.Window) bool { return solid(w) && w.Bounds.Contains(at) }
 	if i := slices.IndexFunc(p.layers, solidHere); i >= 0 {
 		if j := slices.IndexFunc(windows, solidHere); j < 0 || windows[j].ID != p.layers[i].ID {
 			return spot{}, errStale("window %d is no longer in front at %s", p.layers[i].ID, at)
 		}
 	}
-	found := spot{at: at, hidden: p.blanked}
+	found := spot{at: at}
 	id, err := p.platform.Inventory.WindowAt(ctx, at)
 	if err != nil || id == 0 {
 		return found, err
@@ -244,7 +243,7 @@ func (p *Picture) looksTheSame(ctx context.Context, s spot) (bool, error) {
 	defer then.release()
 	now := view{live.part(area).resized(then.size()), area}
 	defer now.release()
-	for _, hidden := range s.hidden {
+	for _, hidden := range slices.Concat(s.hidden, p.blanked) {
 		box := now.toPixels(hidden.Intersect(area))
 		then.fill(box, blankColour)
 		now.fill(box, blankColour)

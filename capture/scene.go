@@ -176,8 +176,15 @@ func (s *Service) grabWindow(ctx context.Context, engine desktop.Engine, req *Re
 		sc.layers = slices.Insert(sc.layers, 0, layer)
 	}
 	var err error
-	sc.view, err = compose(frames...)
-	return sc, err
+	if sc.view, err = compose(frames...); err != nil {
+		return nil, err
+	}
+	if engine == desktop.Classic {
+		// A read of the screen includes the window's dialogs, and a password
+		// prompt is another app's.
+		sc.withhold(req, slices.DeleteFunc(slices.Clone(req.inFront()), func(front desktop.Window) bool { return front.Owner == 0 }))
+	}
+	return sc, nil
 }
 
 // compose draws frames, back to front, at the first one's scale, and releases them.

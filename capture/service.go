@@ -46,6 +46,11 @@ type Request struct {
 
 func (r *Request) withholds(w desktop.Window) bool { return r.Withhold != nil && r.Withhold(w.App) }
 
+// inFront lists the windows that are stacked above the requested one.
+func (r *Request) inFront() []desktop.Window {
+	return r.Windows[:max(0, indexOf(r.Windows, r.Window.ID))]
+}
+
 // Service takes captures. It is safe for concurrent use.
 type Service struct {
 	platform *desktop.Platform
@@ -102,7 +107,7 @@ func (s *Service) Take(ctx context.Context, req Request) (*Shot, error) {
 		Mark:    verdict.mark,
 		Picture: &Picture{
 			platform: s.platform, engine: sc.engine, ofScreen: req.Window == nil,
-			layers: sc.layers, blanked: sc.blanked, withheld: sc.withheld,
+			layers: sc.layers, blanked: sc.blanked,
 			bounds: shown.bounds, size: size, pixels: encoded.kept, verdict: verdict,
 		},
 	}
@@ -154,8 +159,7 @@ func covered(req *Request) bool {
 	if req.Window == nil {
 		return false
 	}
-	inFront := req.Windows[:max(0, indexOf(req.Windows, req.Window.ID))]
-	return slices.ContainsFunc(inFront, func(w desktop.Window) bool {
+	return slices.ContainsFunc(req.inFront(), func(w desktop.Window) bool {
 		return solid(w) && w.Bounds.Overlaps(req.Window.Bounds) && indexOf(req.Attached, w.ID) < 0
 	})
 }

@@ -180,3 +180,18 @@ func TestWithheldAppsAreBlanked(t *testing.T) {
 		t.Errorf("a window that had just opened shows, or %v", err)
 	}
 }
+
+func TestWithheldDialogIsNotInItsOwnersImage(t *testing.T) {
+	s := newStage(t)
+	owner := s.open(1, 0, rect(0, 0, 300, 300), white)
+	s.open(2, 1, rect(100, 100, 50, 50), red)
+	s.window(2).App.PID = 2
+	for _, engine := range []string{"modern", "classic"} {
+		shot := s.take(t, 1, Request{Options: Options{Engine: engine}, Withhold: func(app desktop.App) bool { return app.PID == 2 }})
+		if !boxOf(decode(t, shot.Bytes), red).Empty() {
+			t.Errorf("the %s engine shows it", engine)
+		}
+		// The classic engine sees the dialog where it lies on the screen.
+		paint(owner, image.Rect(100, 100, 150, 150), red)
+	}
+}
