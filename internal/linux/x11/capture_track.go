@@ -155,10 +155,12 @@ func (all *trackers) forget(window xproto.Window) {
 	}
 }
 
-func startTracker(ctx context.Context, c *conn, window xproto.Window) (t *tracker, stop func(), err error) {
-	t = &tracker{c: c, window: window, turn: make(chan struct{}, 1), stirred: make(chan struct{}, 1)}
+// startTracker redirects a window. The function that it returns undoes that.
+func startTracker(ctx context.Context, c *conn, window xproto.Window) (*tracker, func(), error) {
+	t := &tracker{c: c, window: window, turn: make(chan struct{}, 1), stirred: make(chan struct{}, 1)}
 	t.mark = paintMarks.Add(1)
 	t.turn <- struct{}{}
+	var err error
 	if t.damage, err = damage.NewDamageId(c.x); err != nil {
 		return nil, nil, err
 	}
@@ -180,7 +182,7 @@ func startTracker(ctx context.Context, c *conn, window xproto.Window) (t *tracke
 		damage.Create(c.x, t.damage, xproto.Drawable(window), damage.ReportLevelBoundingBox)
 		t.startListening()
 	})
-	stop = func() {
+	stop := func() {
 		deafen()
 		c.batch(func() {
 			deselect()
