@@ -5,10 +5,12 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/deskhand/deskhand/internal/cli"
 	"github.com/deskhand/deskhand/internal/command"
+	"github.com/deskhand/deskhand/internal/mcp"
 )
 
 func main() {
@@ -24,7 +26,7 @@ func run() int {
 
 func program() cli.Program {
 	return cli.Program{
-		Commands:     append(command.All(), platformCommands()...),
+		Commands:     slices.Concat(command.All(), mcp.Commands(), platformCommands()),
 		OpenPlatform: openPlatform,
 		EnterDesktop: enterDesktop,
 		Stdin:        os.Stdin,

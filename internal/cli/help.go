@@ -68,14 +68,18 @@ func groupHelp(name string, commands command.Catalogue) *urfave.Command {
 	return group
 }
 
+// listedFields are the flags of cmd that not every command has.
+func listedFields(cmd *command.Command) []command.Field {
+	return slices.Concat(ownFields(cmd), sharedFields(cmd)[len(sharedFields(nil)):])
+}
+
 func commandHelp(name string, cmd *command.Command) *urfave.Command {
-	fields := slices.Concat(ownFields(cmd), sharedFields(cmd)[len(sharedFields(nil)):])
 	return &urfave.Command{
 		Name:        name,
 		Usage:       cmd.Summary,
 		UsageText:   usage(cmd),
 		Description: strings.TrimSpace(details(cmd) + "\n\n" + examples(cmd.Example)),
-		Flags:       helpFlags(fields, false),
+		Flags:       helpFlags(listedFields(cmd), false),
 	}
 }
 
@@ -118,7 +122,7 @@ func details(cmd *command.Command) string {
 func meaning(field command.Field) string {
 	text := field.Help
 	if len(field.Enum) > 0 {
-		text += " [" + strings.Join(field.Enum, "|") + "]"
+		text += " [" + strings.Join(field.Enum, ", ") + "]"
 	}
 	if field.Required {
 		text += " (required)"

@@ -31,7 +31,7 @@ type Caller struct {
 // from [Command.NewArgs].
 func (c *Caller) Invoke(ctx context.Context, cmd *Command, args any) *bridge.Reply {
 	call := c.Runtime.newCall(c.Request, c)
-	err := cmd.prepare(c, args)
+	err := c.prepare(cmd, args)
 	if err == nil {
 		err = cmd.validate(args)
 	}
@@ -52,6 +52,21 @@ func (c *Caller) Invoke(ctx context.Context, cmd *Command, args any) *bridge.Rep
 	return reply
 }
 
+// modelImageSize is the longest edge that vision models take without scaling it
+// themselves, which would put the coordinates that they give off the mark.
+const modelImageSize = "1568"
+
+func (c *Caller) prepare(cmd *Command, args any) error {
+	for _, field := range cmd.Fields() {
+		if c.Model && field.Name == "max_size" && !field.IsSet(args) {
+			if err := field.Set(args, modelImageSize); err != nil {
+				return err
+			}
+		}
+	}
+	return cmd.prepare(c, args)
+}
+
 // PrepareStep does for a step of a batch what Invoke does before sending: it
 // runs the command's prepare functions and holds a model to what MCP offers.
 func (c *Caller) PrepareStep(name string, raw json.RawMessage) (json.RawMessage, error) {
@@ -66,7 +81,7 @@ func (c *Caller) PrepareStep(name string, raw json.RawMessage) (json.RawMessage,
 	if err != nil {
 		return nil, err
 	}
-	if err := cmd.prepare(c, args); err != nil {
+	if err := c.prepare(cmd, args); err != nil {
 		return nil, err
 	}
 	return Marshal(args)

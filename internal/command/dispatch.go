@@ -93,6 +93,9 @@ func (e *execution) admit() error {
 	if err := e.call.Policy.AdmitAction(e.cmd.Script); err != nil {
 		return err
 	}
+	if e.cmd.Script && e.call.Caller != nil && e.call.Caller.Model && !e.call.Policy.OffersScripts() {
+		return desktop.Errorf(desktop.PolicyDenied, "the policy does not enable scripts over MCP").WithHint("only the user can, with allow_scripts")
+	}
 	if e.cmd.Foreground {
 		return e.admitForeground()
 	}
