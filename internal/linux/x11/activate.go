@@ -60,7 +60,7 @@ func (c *conn) activate(ctx context.Context, w desktop.Window) error {
 			c.tellManager(c.root, "_NET_CURRENT_DESKTOP", uint32(w.Space-1), uint32(now))
 		}
 		c.tellManager(window, "_NET_ACTIVE_WINDOW", fromPager, uint32(now))
-		if err := c.awaitManager(ctx); err != nil {
+		if err := c.awaitLanding(ctx, window, w.Minimized); err != nil {
 			return err
 		}
 	} else {

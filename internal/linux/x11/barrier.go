@@ -39,16 +39,30 @@ func (c *conn) awaitApp(ctx context.Context, w desktop.Window, patience time.Dur
 // asleep reports whether a process waits for events with none to read, and
 // whether waiting longer could show that. An event wakes a process that polls,
 // and so does the reply that it may be waiting for; so it has nothing left if it
-// sleeps through two round trips, the second being for the server's own output.
+// sleeps on while the server answers everybody and then sends its output.
 func (c *conn) asleep(pid int) (idle, known bool) {
 	_ = c.sync()
 	before, polling := proc.Polling(pid)
 	if !polling {
 		return false, proc.Stopped(pid)
 	}
-	_, _ = c.sync(), c.sync()
+	c.letOthersFirst()
+	_ = c.sync()
 	after, polling := proc.Polling(pid)
 	return polling && before == after, false
+}
+
+// letOthersFirst returns once the server has no other client's request left.
+// At equal priority it may serve us again and again while another waits.
+func (c *conn) letOthersFirst() {
+	const setPriority, ourselves = 12, uint32(0)
+	var last xproto.GetInputFocusCookie
+	c.batch(func() {
+		c.request("SYNC", setPriority, false, ourselves, int32(-1))
+		last = xproto.GetInputFocus(c.x)
+		c.request("SYNC", setPriority, false, ourselves, int32(0))
+	})
+	_, _ = last.Reply()
 }
 
 // ping queues a question behind the app's other events and waits for the answer.
@@ -67,7 +81,8 @@ func (c *conn) ping(ctx context.Context, window xproto.Window, patience time.Dur
 			}
 		}
 	})()
-	defer c.selectEvents(c.root, xproto.EventMaskSubstructureNotify)()
+	// Toolkits differ in which of these masks they answer to.
+	defer c.selectEvents(c.root, xproto.EventMaskSubstructureNotify|xproto.EventMaskStructureNotify)()
 	defer c.selectEvents(window, xproto.EventMaskStructureNotify)()
 	c.sendMessage(window, 0, window, protocols, ping, token, uint32(window))
 	if !c.exists(window) {

@@ -48,6 +48,14 @@ func clipTooLarge() error {
 	return desktop.Errorf(desktop.LimitExceeded, "the clipboard's content is over %d MB", mostClipBytes>>20).WithHint("pass content of that size as a file")
 }
 
+func (c *conn) clipOwner() xproto.Window {
+	reply, err := xproto.GetSelectionOwner(c.x, c.atom(clipboard)).Reply()
+	if err != nil {
+		return 0
+	}
+	return reply.Owner
+}
+
 // ReadClip fetches the clipboard's content in every format.
 func (s *Server) ReadClip(ctx context.Context) (desktop.Clip, error) {
 	return ask(ctx, s, func(c *conn) (desktop.Clip, error) {
@@ -66,7 +74,7 @@ func (s *Server) ReadClip(ctx context.Context) (desktop.Clip, error) {
 }
 
 func (c *conn) readClip(ctx context.Context) (desktop.Clip, error) {
-	owner := c.selectionOwner(clipboard)
+	owner := c.clipOwner()
 	if owner == 0 {
 		return desktop.Clip{}, nil
 	}
@@ -87,7 +95,7 @@ func (c *conn) readClip(ctx context.Context) (desktop.Clip, error) {
 	defer c.listen(func(event xgb.Event) { r.hear(event, abandon) })()
 	defer c.selectEvents(owner, xproto.EventMaskStructureNotify)()
 	clip, err := r.readAll(reading)
-	if ctx.Err() == nil && c.selectionOwner(clipboard) != owner {
+	if ctx.Err() == nil && c.clipOwner() != owner {
 		return desktop.Clip{}, errOwnerChanged
 	}
 	return clip, err

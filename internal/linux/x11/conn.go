@@ -115,7 +115,7 @@ func (c *conn) greet(screen int) (err error) {
 func (c *conn) findExtensions() error {
 	cookies := map[string]xproto.QueryExtensionCookie{}
 	c.batch(func() {
-		for _, name := range []string{"Composite", "DAMAGE", "MIT-SHM", "RANDR", "SHAPE", "X-Resource", "XFIXES", "XINERAMA", "XKEYBOARD", "XTEST"} {
+		for _, name := range []string{"Composite", "DAMAGE", "MIT-SHM", "RANDR", "SHAPE", "SYNC", "X-Resource", "XFIXES", "XINERAMA", "XKEYBOARD", "XTEST"} {
 			cookies[name] = xproto.QueryExtension(c.x, uint16(len(name)), name)
 		}
 	})
@@ -140,11 +140,13 @@ func (c *conn) has(extension string) bool { return c.extensions[extension] != ni
 // newWindow makes an unmapped window that reports changes to its properties.
 func (c *conn) newWindow() (xproto.Window, error) {
 	id, err := xproto.NewWindowId(c.x)
-	if err == nil {
-		xproto.CreateWindow(c.x, 0, id, c.root, -1, -1, 1, 1, 0, xproto.WindowClassInputOnly, 0,
-			xproto.CwOverrideRedirect|xproto.CwEventMask, []uint32{1, xproto.EventMaskPropertyChange})
+	if err != nil {
+		c.close() // xgb never reuses an ID, so only a new connection has more.
+		return 0, err
 	}
-	return id, err
+	xproto.CreateWindow(c.x, 0, id, c.root, -1, -1, 1, 1, 0, xproto.WindowClassInputOnly, 0,
+		xproto.CwOverrideRedirect|xproto.CwEventMask, []uint32{1, xproto.EventMaskPropertyChange})
+	return id, nil
 }
 
 func (c *conn) dropWindow(window xproto.Window) { xproto.DestroyWindow(c.x, window) }
@@ -200,6 +202,14 @@ func attached[T any](c *conn) *T {
 	}
 	state, _ := value.(*T)
 	return state
+}
+
+// request sends a request of an extension that xgb has no binding for.
+func (c *conn) request(extension string, minor byte, hasReply bool, fields ...any) *xgb.Cookie {
+	body := padded(pack(fields...))
+	cookie := c.x.NewCookie(true, hasReply)
+	c.x.NewRequest(append(pack(c.extensions[extension].MajorOpcode, minor, uint16(1+len(body)/4)), body...), cookie)
+	return cookie
 }
 
 // pack lays out fixed-size values in the connection's byte order.

@@ -176,8 +176,13 @@ func (g *gesture) reach(ctx context.Context, coming []step) (stroke, error) {
 			return stroke{}, err
 		}
 	}
+	// A window manager renews its shortcuts on each change, and until it has caught
+	// up it passes on no click and shows no window. Its backlog must not grow.
+	_ = g.c.awaitManager(ctx)
 	g.c.leaveNote(g.keys.found, slices.Concat(g.keys.loans, loans))
-	g.keys.lend(loans)
+	if err := g.keys.lend(loans); err != nil {
+		return stroke{}, err
+	}
 	key, _ := g.keys.strokeFor(coming[0].symbol)
 	return key, nil
 }
@@ -238,7 +243,9 @@ func (g *gesture) finish(ctx context.Context) error {
 		const grace = 200 * time.Millisecond
 		_ = g.c.awaitApp(context.WithoutCancel(ctx), g.target, grace, true)
 	}
-	g.keys.lend(nil)
+	if failure := g.keys.lend(nil); failure != nil {
+		return failure
+	}
 	g.c.removeNote()
 	return err
 }

@@ -2,6 +2,7 @@ package x11
 
 import (
 	"slices"
+	"unicode"
 
 	"github.com/jezek/xgb/xproto"
 	"github.com/jezek/xgb/xtest"
@@ -39,12 +40,7 @@ func (c *conn) takeKeyboard() (*keyboard, error) {
 		readMap   func() (*keymap, error)
 		readState func() (keyboardState, error)
 	)
-	c.batch(func() {
-		// The server shows the keymap of the device that was used last. A release
-		// of a key that is up makes that the XTEST device, and reaches no window.
-		c.fake(xproto.KeyRelease, byte(c.setup.MinKeycode))
-		readMap, readState = c.askKeymap(), c.askKeyboardState()
-	})
+	c.batch(func() { readMap, readState = c.askKeymap(), c.askKeyboardState() })
 	m, err := readMap()
 	if err != nil {
 		return nil, err
@@ -158,8 +154,7 @@ func (k *keyboard) inLayout(symbol keysym) (stroke, bool) {
 }
 
 // planLoans gives spare keycodes to as many of the coming symbols as fit, of
-// those that no layout has. Every keycode changed costs each running program a
-// reload of the keymap, so characters share them in pairs.
+// those that no layout has. Characters share them in pairs.
 func (k *keyboard) planLoans(coming []step) []loan {
 	var loans []loan
 	spare, planned, halfFree := k.spare(), map[keysym]bool{0: true}, -1
@@ -183,8 +178,8 @@ func (k *keyboard) planLoans(coming []step) []loan {
 				halfFree = len(loans)
 			}
 			loans = append(loans, loan{spare[len(loans)], [2]keysym{s.symbol, s.symbol}})
-			if s.Kind == desktop.EventKey {
-				loans[len(loans)-1].symbols[1] = 0 // The server fills in a letter's capital.
+			if char, ok := s.Key.Char(); ok && s.Kind == desktop.EventKey {
+				loans[len(loans)-1].symbols[1], _ = symbolOfChar(unicode.ToUpper(char))
 			}
 		}
 	}
@@ -192,18 +187,15 @@ func (k *keyboard) planLoans(coming []step) []loan {
 }
 
 // lend replaces the loans. The app must have read every key sent under the old ones.
-func (k *keyboard) lend(loans []loan) {
-	k.c.batch(func() {
-		for _, old := range k.loans[min(len(loans), len(k.loans)):] {
-			k.c.mapKey(loan{code: old.code})
-		}
-		for _, l := range loans {
-			k.c.mapKey(l)
-		}
-	})
+func (k *keyboard) lend(loans []loan) error {
+	changes := slices.Clone(loans)
+	for _, old := range k.loans[min(len(loans), len(k.loans)):] {
+		changes = append(changes, loan{code: old.code})
+	}
+	if err := k.c.mapKeys(changes); err != nil {
+		return desktop.Errorf(desktop.InteractionFailed, "the X server refused a change to the keymap: %w", err).
+			WithHint("enter the text with `deskhand set-value` or `deskhand paste`")
+	}
 	k.loans = loans
-}
-
-func (c *conn) mapKey(l loan) {
-	xproto.ChangeKeyboardMapping(c.x, 1, xproto.Keycode(l.code), 2, []xproto.Keysym{xproto.Keysym(l.symbols[0]), xproto.Keysym(l.symbols[1])})
+	return nil
 }

@@ -62,8 +62,9 @@ func symbolOfKey(name desktop.Key) (keysym, error) {
 
 // keymap is the keyboard's layouts (groups), indexed by keycode.
 type keymap struct {
-	types []keyType
-	keys  [256]key
+	device byte
+	types  []keyType
+	keys   [256]key
 }
 
 // keyType says which modifiers choose which of a key's symbols.

@@ -68,8 +68,28 @@ func (s *Server) manage(ctx context.Context, w desktop.Window, request func(*con
 		if err := request(c, found[0]); err != nil {
 			return err
 		}
-		return c.awaitManager(ctx)
+		return c.awaitLanding(ctx, found[0].id, c.inState(found[0], "_NET_WM_STATE_HIDDEN"))
 	})
+}
+
+// awaitLanding is [conn.awaitManager], and then lets a window that has been
+// minimised or brought back come to rest: some managers fly the real frame.
+func (c *conn) awaitLanding(ctx context.Context, window xproto.Window, wasMinimized bool) error {
+	if err := c.awaitManager(ctx); err != nil {
+		return err
+	}
+	if wasMinimized == slices.Contains(c.property(window, "_NET_WM_STATE").words(), uint32(c.atom("_NET_WM_STATE_HIDDEN"))) {
+		return nil
+	}
+	const threeFrames = 50 * time.Millisecond
+	changed, stop := c.watch(0)
+	defer stop()
+	for start := time.Now(); time.Since(start) < time.Second; {
+		if _, err := await(ctx, c, changed, threeFrames); err != nil {
+			break // It is at rest, or the request has been made and the caller has gone.
+		}
+	}
+	return nil
 }
 
 func (c *conn) setMaximized(window xproto.Window, on uint32) {

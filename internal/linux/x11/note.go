@@ -3,7 +3,6 @@ package x11
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/jezek/xgb/xproto"
@@ -11,40 +10,39 @@ import (
 	"github.com/deskhand/deskhand/desktop"
 )
 
-// inputAtom names a selection and a property of the root window. A process owns
-// the selection while it sends input, and notes in the property how to put the
-// keyboard back. The server drops the selection of a process that is killed and
-// keeps the note, so a note without an owner is the next process's to act on.
+// inputAtom names a property of the root window, in which a process that sends
+// input notes how to put the keyboard back. A note that is there when the input
+// is claimed was left by a process that was killed.
 const inputAtom = "_DESKHAND_INPUT"
 
-func (c *conn) selectionOwner(name string) xproto.Window {
-	reply, err := xproto.GetSelectionOwner(c.x, c.atom(name)).Reply()
-	if err != nil {
-		return 0
+// tryInput claims the input, unless another process has it. The claim is a grab
+// of a button that no pointer has: the server gives that to one client at a
+// time, and takes it from one that dies.
+func (c *conn) tryInput() (release func(), ok bool) {
+	const button, modifiers = 255, 0xff
+	grab := xproto.GrabButtonChecked(c.x, false, c.root, 0, xproto.GrabModeAsync, xproto.GrabModeAsync, 0, 0, button, modifiers)
+	note := c.property(c.root, inputAtom).words()
+	if grab.Check() != nil {
+		return nil, false
 	}
-	return reply.Owner
+	c.followNote(note)
+	return func() {
+		xproto.UngrabButton(c.x, button, c.root, modifiers)
+		_ = c.sync()
+	}, true
 }
 
 // claimInput waits for other Deskhand processes to finish sending.
 func (c *conn) claimInput(ctx context.Context) (release func(), err error) {
 	const patience = 10 * time.Second
-	err = c.poll(ctx, patience, func() bool {
-		if c.selectionOwner(inputAtom) == 0 {
-			xproto.SetSelectionOwner(c.x, c.own, c.atom(inputAtom), xproto.TimeCurrentTime)
-		}
-		return c.selectionOwner(inputAtom) == c.own
+	err = c.poll(ctx, patience, func() (ok bool) {
+		release, ok = c.tryInput()
+		return ok
 	})
 	if errors.Is(err, errPatience) {
 		err = desktop.Errorf(desktop.Interrupted, "another Deskhand process is using the keyboard and pointer").WithHint("try again when it has finished")
 	}
-	if err != nil {
-		return nil, err
-	}
-	c.followNote(c.property(c.root, inputAtom).words())
-	return func() {
-		xproto.SetSelectionOwner(c.x, 0, c.atom(inputAtom), xproto.TimeCurrentTime)
-		_ = c.sync()
-	}, nil
+	return release, err
 }
 
 // leaveNote records the locks and the borrowed keycodes. It holds no symbols,
@@ -61,9 +59,11 @@ func (c *conn) removeNote() { xproto.DeleteProperty(c.x, c.root, c.atom(inputAto
 
 // recoverInput cleans up after a process that was killed while sending.
 func (c *conn) recoverInput() {
-	if len(c.property(c.root, inputAtom).words()) > 0 && c.selectionOwner(inputAtom) == 0 && c.readyForInput() == nil {
-		c.followNote(c.property(c.root, inputAtom).words())
-		_ = c.sync()
+	if len(c.property(c.root, inputAtom).words()) == 0 || c.readyForInput() != nil {
+		return
+	}
+	if release, ok := c.tryInput(); ok {
+		release()
 	}
 }
 
@@ -76,8 +76,10 @@ func (c *conn) followNote(note []uint32) {
 	}
 	c.releaseKeys(func(byte) bool { return true })
 	c.setLocks(locks{modifiers: byte(note[0]), group: byte(note[1])})
-	for _, code := range slices.Compact(slices.Sorted(slices.Values(note[2:]))) {
-		c.mapKey(loan{code: byte(code)})
+	var borrowed []loan
+	for _, code := range note[2:] {
+		borrowed = append(borrowed, loan{code: byte(code)})
 	}
+	_ = c.mapKeys(borrowed) // Keys that stay borrowed do no harm.
 	c.removeNote()
 }

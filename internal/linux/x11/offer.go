@@ -236,5 +236,5 @@ func (o *offer) Reads() (count int, known bool) { return int(o.reads.Load()), tr
 
 // Current reports whether nothing newer has been copied.
 func (o *offer) Current(ctx context.Context) (bool, error) {
-	return ask(ctx, o.server, func(c *conn) (bool, error) { return c == o.c && c.selectionOwner(clipboard) == o.window, nil })
+	return ask(ctx, o.server, func(c *conn) (bool, error) { return c == o.c && c.clipOwner() == o.window, nil })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -15,20 +16,18 @@ const (
 	xkbGetState       = 4
 	xkbLatchLockState = 5
 	xkbGetMap         = 8
+	xkbSetMap         = 9
 
 	coreKeyboard = uint16(0x100)
 )
 
 func (c *conn) xkb(request byte, hasReply bool, fields ...any) *xgb.Cookie {
-	body := padded(pack(fields...))
-	cookie := c.x.NewCookie(hasReply, hasReply)
-	c.x.NewRequest(append(pack(c.extensions["XKEYBOARD"].MajorOpcode, request, uint16(1+len(body)/4)), body...), cookie)
-	return cookie
+	return c.request("XKEYBOARD", request, hasReply, fields...)
 }
 
 // readyForInput checks for the extensions that real input needs, and opens XKB.
 func (c *conn) readyForInput() error {
-	for _, name := range []string{"XTEST", "XKEYBOARD"} {
+	for _, name := range []string{"XTEST", "XKEYBOARD", "SYNC"} {
 		if !c.has(name) {
 			return desktop.Errorf(desktop.Unsupported, "this X server has no %s extension, so it takes no input from programs", name).
 				WithHint("enable the extension, or use a private desktop: `deskhand desktop start NAME`")
@@ -71,6 +70,9 @@ func (c *conn) setLocks(l locks) {
 
 func (c *conn) askKeymap() func() (*keymap, error) {
 	const typesSymbolsAndModifiers = uint16(1 | 2 | 4)
+	// The server shows the keymap of the device that was used last. A release of
+	// a key that is up makes that the XTEST device, and reaches no window.
+	c.fake(xproto.KeyRelease, byte(c.setup.MinKeycode))
 	cookie := c.xkb(xkbGetMap, true, coreKeyboard, typesSymbolsAndModifiers, [20]byte{})
 	return func() (*keymap, error) {
 		reply, err := cookie.Reply()
@@ -84,7 +86,7 @@ func (c *conn) askKeymap() func() (*keymap, error) {
 // parseKeymap reads a GetMap reply.
 func parseKeymap(reply []byte) *keymap {
 	typeCount, firstKey, keyCount, modifierCount := reply[15], int(reply[17]), int(reply[20]), reply[33]
-	m, rest := &keymap{}, reply[40:]
+	m, rest := &keymap{device: reply[1]}, reply[40:]
 	for range typeCount {
 		kind, entries, preserves := keyType{mask: rest[0]}, int(rest[5]), rest[6] != 0
 		for entry := range slices.Chunk(rest[8:8+8*entries], 8) {
@@ -106,4 +108,37 @@ func parseKeymap(reply []byte) *keymap {
 		m.keys[pair[0]].modifiers = pair[1]
 	}
 	return m
+}
+
+// mapKeys gives keycodes new meanings, or none. It is one request, because each
+// makes every running program reload the keymap. It names the master keyboard,
+// and so spares the real ones.
+func (c *conn) mapKeys(loans []loan) error {
+	if len(loans) == 0 {
+		return nil
+	}
+	// The request covers a range, so the keys in between go back as they are now.
+	m, err := c.askKeymap()()
+	if err != nil {
+		return err
+	}
+	const twoLevels, symbolsOnly = 1, uint16(2)
+	first, last := loans[0].code, loans[0].code
+	for _, l := range loans {
+		first, last = min(first, l.code), max(last, l.code)
+		m.keys[l.code] = key{}
+		if l.symbols[0] != 0 {
+			m.keys[l.code] = key{types: [4]byte{twoLevels}, groupInfo: 1, width: 2, symbols: l.symbols[:]}
+		}
+	}
+	var (
+		maps  []byte
+		total int
+	)
+	for _, k := range m.keys[first : int(last)+1] {
+		maps = append(maps, pack(k.types, k.groupInfo, byte(k.width), uint16(len(k.symbols)), k.symbols)...)
+		total += len(k.symbols)
+	}
+	return c.xkb(xkbSetMap, false, uint16(m.device), symbolsOnly, uint16(0), c.setup.MinKeycode, c.setup.MaxKeycode,
+		[2]byte{}, first, last-first+1, uint16(total), [18]byte{}, maps).Check()
 }
