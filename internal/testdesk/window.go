@@ -190,10 +190,10 @@ func (w *Window) Cover() *Cover {
 	// The escape sequence makes xterm report clicks as input.
 	app := d.Launch("Cover", "xterm", "-T", "Cover", "-bg", "blue", "-e", "sh", "-c", `stty raw -echo; printf '\033[?1000h'; exec cat > "$0"`, log)
 	d.Output("wmctrl", "-i", "-r", app.Arg(), "-b", "add,above")
-	// xterm rounds its size down to whole characters.
+	// xterm has a border, and rounds its size down to whole characters.
 	const margin = 30
 	under := w.Bounds()
-	app.request(desktop.Rect{X: under.X, Y: under.Y, Width: under.Width + margin, Height: under.Height + margin})
+	app.request(desktop.Rect{X: under.X - 2, Y: under.Y - 2, Width: under.Width + margin, Height: under.Height + margin})
 	d.Eventually("the cover to be in place", func() bool {
 		_, err := os.Stat(log)
 		return err == nil && app.Bounds().Intersect(under) == under

@@ -3,6 +3,7 @@ package private
 import (
 	"bufio"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,9 @@ import (
 
 	"github.com/deskhand/deskhand/desktop"
 )
+
+//go:embed openbox.xml
+var openboxSettings []byte
 
 // startup brings up a desktop's servers, each once the one before is ready.
 type startup struct {
@@ -139,8 +143,12 @@ func (s *startup) accessibilityBus(ctx context.Context) error {
 }
 
 func (s *startup) windowManager(ctx context.Context) error {
+	settings := filepath.Join(s.Dir, "openbox.xml")
+	if err := os.WriteFile(settings, openboxSettings, 0o600); err != nil {
+		return err
+	}
 	// The person's own Openbox settings and log are left out of it.
 	_, err := s.serve(ctx, []string{"XDG_CONFIG_HOME=" + s.Dir, "XDG_CACHE_HOME=" + s.Dir, "XDG_DATA_HOME=" + s.Dir},
-		"openbox", "--sm-disable", "--startup", `sh -c 'echo > "$XDG_RUNTIME_DIR/ready"'`)
+		"openbox", "--sm-disable", "--config-file", settings, "--startup", `sh -c 'echo > "$XDG_RUNTIME_DIR/ready"'`)
 	return err
 }
