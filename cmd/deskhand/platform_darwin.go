@@ -1,0 +1,16 @@
+package main
+
+import (
+	"runtime"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/macos"
+)
+
+// Only a lock taken during initialisation keeps main on the main thread.
+func init() { runtime.LockOSThread() } //nolint:gochecknoinits // See above.
+
+func openPlatform() *desktop.Platform { return macos.Open(macos.ThisMac()) }
+
+// runMain runs body while the main thread serves the run loop.
+func runMain(body func() int) int { return macos.Serve(body) }
