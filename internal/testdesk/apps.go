@@ -110,6 +110,7 @@ func (d *Desk) Calc(file ...string) *App {
 	settings, err := fixtures.ReadFile("fixtures/calc.xcu")
 	d.check(err)
 	d.WriteFile(filepath.Join(filepath.Base(profile), "user", "registrymodifications.xcu"), string(settings))
+	d.t.Cleanup(func() { _ = os.Remove(private.OfficeSocket("file://" + profile)) })
 	argv := []string{"soffice", "-env:UserInstallation=file://" + profile, "--nologo", "--norestore", "--nolockcheck", "--calc"}
 	if len(file) > 0 && filepath.Ext(file[0]) == ".csv" {
 		argv = append(argv, "--infilter=Text - txt - csv (StarCalc):44,34,76")

@@ -84,7 +84,7 @@ func (r *record) variables() map[string]string {
 		// open, and that one may be on the person's screen.
 		"CHROME_CONFIG_HOME":   filepath.Join(r.Dir, "profiles"),
 		"CHROME_USER_DATA_DIR": "",
-		"UserInstallation":     (&url.URL{Scheme: "file", Path: filepath.Join(r.Dir, "profiles", "libreoffice")}).String(),
+		"UserInstallation":     r.officeProfile(),
 		"MOZ_NO_REMOTE":        "1",
 
 		// A FUSE mount in the runtime folder would outlast the desktop.

@@ -129,9 +129,9 @@ func folder(name string) (string, error) {
 		return "", err
 	}
 	// Names are short because the folder holds sockets, whose paths are limited.
-	if !regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`).MatchString(name) || len(name) > 24 {
+	if !regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`).MatchString(name) || len(name) > 20 {
 		return "", desktop.Errorf(desktop.InvalidArgument, "%s is not a desktop name", desktop.Quote(name)).
-			WithHint("use up to 24 letters, digits, dots, hyphens and underscores, starting with a letter or digit")
+			WithHint("use up to 20 letters, digits, dots, hyphens and underscores, starting with a letter or digit")
 	}
 	return filepath.Join(root, name), nil
 }

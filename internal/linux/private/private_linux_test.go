@@ -158,7 +158,7 @@ func TestConcurrentStartsGiveOneDesktopPerName(t *testing.T) {
 
 func TestBadRequestsChangeNothing(t *testing.T) {
 	scratch(t)
-	for _, name := range []string{"", "..", "a/b", "-a", "a b", "a\n", strings.Repeat("a", 25)} {
+	for _, name := range []string{"", "..", "a/b", "-a", "a b", "a\n", strings.Repeat("a", 21)} {
 		if _, err := Start(t.Context(), name, Options{}); !desktop.HasCode(err, desktop.InvalidArgument) {
 			t.Errorf("name %q gave %v", name, err)
 		}

@@ -50,6 +50,7 @@ func (r *record) destroy() error {
 	if err := r.end(nil); err != nil {
 		return err
 	}
+	_ = os.Remove(OfficeSocket(r.officeProfile()))
 	if err := os.RemoveAll(r.Dir); err != nil {
 		return fileError(err)
 	}

@@ -1,0 +1,58 @@
+export CGO_ENABLED := 0
+
+SYSTEM := $(shell uname -s)
+STAMP := github.com/deskhand/deskhand/internal/version
+# Go itself records the commit. A branch name may hold shell syntax, so only its plain characters are kept.
+BRANCH = $(shell git branch --show-current 2>/dev/null | tr -cd 'A-Za-z0-9._/-')
+BUILT = $(shell git log -1 --format=%cI 2>/dev/null)
+LDFLAGS = -s -w -X $(STAMP).release=$(VERSION) -X $(STAMP).branch=$(BRANCH) -X $(STAMP).built=$(BUILT)
+
+LINT_VERSION := v2.15.0
+LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+PACKAGES ?= ./...
+
+.PHONY: build test test-go lint vet demo bench clean needs-test needs-demo needs-bench
+.NOTPARALLEL:
+
+build:
+	go build -trimpath -ldflags '$(LDFLAGS)' -o bin/deskhand ./cmd/deskhand
+
+test: needs-test test-go
+
+# One package at a time, since many of them drive whole desktops.
+test-go:
+	go test -p 1 -timeout 15m $(TESTFLAGS) $(PACKAGES)
+
+lint: $(LINT)
+	GOOS=linux $(LINT) run $(PACKAGES)
+	GOOS=darwin $(LINT) run $(PACKAGES)
+
+vet:
+	for target in linux/amd64 linux/arm64 darwin/arm64 darwin/amd64; do \
+		export GOOS=$${target%/*} GOARCH=$${target#*/}; \
+		go vet ./... && go build -o /dev/null ./cmd/deskhand || exit; \
+	done
+
+demo: needs-demo build
+	bin/deskhand demo
+
+bench: needs-bench build
+	go run ./internal/bench -deskhand bin/deskhand $(BENCHFLAGS)
+
+clean:
+	rm -rf bin dist demo.png
+
+$(LINT):
+	GOBIN='$(abspath $(@D))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+ifeq ($(SYSTEM),Linux)
+needs-test needs-demo needs-bench: needs-%:
+	@scripts/install-packages $*
+
+test: test-macos
+else
+# The Linux backend's tests need X11.
+test-go: PACKAGES = $(shell go list ./... | grep -v -e /internal/linux -e /internal/testdesk -e /internal/bench)
+endif
+
+-include mk/*.mk
