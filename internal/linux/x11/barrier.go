@@ -23,33 +23,39 @@ func (c *conn) awaitApp(ctx context.Context, w desktop.Window, patience time.Dur
 	if window := xproto.Window(w.ID); c.speaks(window, "_NET_WM_PING") {
 		return c.ping(ctx, window, patience)
 	}
-	// This is ample for a program that is busy but alive, or that runs elsewhere.
-	const ample, brief = 500 * time.Millisecond, 50 * time.Millisecond
-	pid := w.App.PID
 	if !must {
-		patience = brief
+		patience = 50 * time.Millisecond
 	}
-	start := time.Now()
+	return c.awaitIdle(ctx, w.App.PID, patience)
+}
+
+// awaitIdle waits for a process to have nothing left to read on any connection.
+func (c *conn) awaitIdle(ctx context.Context, pid int, patience time.Duration) error {
+	// This is ample for a program that is never idle, or that runs elsewhere.
+	const ample = 500 * time.Millisecond
+	running := time.Now()
 	return c.poll(ctx, patience, func() bool {
-		idle, known := c.asleep(pid)
-		return idle || time.Since(start) > ample && !known
+		if proc.Stopped(pid) {
+			running = time.Now()
+		}
+		return c.asleep(pid) || time.Since(running) > ample
 	})
 }
 
-// asleep reports whether a process waits for events with none to read, and
-// whether waiting longer could show that. An event wakes a process that polls,
-// and so does the reply that it may be waiting for; so it has nothing left if it
-// sleeps on while the server answers everybody and then sends its output.
-func (c *conn) asleep(pid int) (idle, known bool) {
+// asleep reports whether a process waits for events with none to read. An event
+// wakes a process that polls, and so does the reply that it may be waiting for;
+// so it has nothing left if it sleeps on while the server answers everybody and
+// then sends its output.
+func (c *conn) asleep(pid int) bool {
 	_ = c.sync()
 	before, polling := proc.Polling(pid)
 	if !polling {
-		return false, proc.Stopped(pid)
+		return false
 	}
 	c.letOthersFirst()
 	_ = c.sync()
 	after, polling := proc.Polling(pid)
-	return polling && before == after, false
+	return polling && before == after
 }
 
 // letOthersFirst returns once the server has no other client's request left.

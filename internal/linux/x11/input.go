@@ -12,6 +12,9 @@ import (
 	"github.com/deskhand/deskhand/desktop"
 )
 
+// appPatience is how long an app may keep borrowed keys waiting.
+const appPatience = 5 * time.Second
+
 // Pointer is where the real pointer is.
 func (s *Server) Pointer(ctx context.Context) (desktop.Point, error) {
 	return ask(ctx, s, func(c *conn) (desktop.Point, error) {
@@ -183,6 +186,13 @@ func (g *gesture) reach(ctx context.Context, coming []step) (stroke, error) {
 	if err := g.keys.lend(loans); err != nil {
 		return stroke{}, err
 	}
+	// Chromium reads keys on one connection and the keymap on another, so the order
+	// of events does not make it see the change first.
+	if err := g.c.awaitIdle(ctx, g.target.App.PID, appPatience); errors.Is(err, errPatience) {
+		return stroke{}, desktop.Errorf(desktop.AppNotResponding, "%s is stopped", desktop.Quote(g.target.App.Name)).WithHint("resume it, then try again")
+	} else if err != nil {
+		return stroke{}, err
+	}
 	key, _ := g.keys.strokeFor(coming[0].symbol)
 	return key, nil
 }
@@ -222,8 +232,7 @@ func (g *gesture) letAppRead(ctx context.Context) error {
 		_ = g.c.awaitApp(ctx, g.target, courtesy, false) // The keys will keep.
 		return nil
 	}
-	const patience = 5 * time.Second
-	err := g.c.awaitApp(ctx, g.target, patience, true)
+	err := g.c.awaitApp(ctx, g.target, appPatience, true)
 	if errors.Is(err, errPatience) {
 		return desktop.Errorf(desktop.AppNotResponding, "%s has not read the keys, and may lose the characters that the keyboard layout lacks", desktop.Quote(g.target.App.Name)).
 			WithHint("once it responds, run `deskhand see` to learn what arrived")

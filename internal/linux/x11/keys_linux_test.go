@@ -97,10 +97,20 @@ func TestBorrowedKeysOutlastAPausedApp(t *testing.T) {
 		t.Run(toolkit, func(t *testing.T) {
 			a, text := d.appStart(t, toolkit), hardText+manyCharacters()
 			time.AfterFunc(700*time.Millisecond, appStop(t, a.App.PID))
-			for part := range slices.Chunk(chars(text), 100) {
-				d.send(t, a.Window, part...)
-			}
+			d.send(t, a.Window, chars(text)...)
 			a.expect(t, "text", text)
+
+			// And when it stops with the keys already borrowed.
+			failure := make(chan error)
+			go func() {
+				pause := []desktop.Event{{Kind: desktop.EventPause, Wait: 300 * time.Millisecond}}
+				_, err := d.Send(t.Context(), a.Window, desktop.Global, slices.Concat(chars("α"), pause, chars("βγ")))
+				failure <- err
+			}()
+			deskEventually(t, "the first letter", func() (bool, any) { return strings.HasPrefix(a.read("text"), text+"α"), nil })
+			time.AfterFunc(time.Second, appStop(t, a.App.PID))
+			deskOK(t, <-failure)
+			a.expect(t, "text", text+"αβγ")
 		})
 	}
 }
