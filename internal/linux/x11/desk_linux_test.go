@@ -141,7 +141,6 @@ func (d *desk) appStart(t *testing.T, toolkit string) *app {
 	title := toolkit + " é世 " + filepath.Base(a.folder)
 	argv := []string{"/usr/bin/python3", "testdata/recorder_" + toolkit + ".py", a.folder, title}
 	if toolkit == "xterm" {
-		title = "xterm " + filepath.Base(a.folder)
 		argv = []string{"xterm", "-T", title, "-e", "sh", "-c", `stty -icanon -echo; exec cat > "$0"/text`, a.folder}
 	}
 	pid := d.spawn(t, argv...).Pid

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,7 +21,10 @@ import (
 const pieceSize = 128 << 10
 
 // offers is a connection's part in the clipboard.
-type offers struct{ latest atomic.Pointer[offer] }
+type offers struct {
+	writing sync.Mutex
+	latest  atomic.Pointer[offer]
+}
 
 // offer is content that this process serves, until something else is copied.
 type offer struct {
@@ -56,10 +60,14 @@ func (s *Server) WriteClip(ctx context.Context, clip desktop.Clip) (desktop.Clip
 				return nil, err
 			}
 		}
+		all := attached[offers](c)
+		all.writing.Lock()
+		defer all.writing.Unlock()
+		old := all.latest.Swap(o)
 		// The time read above could be refused, as earlier than a copy made since.
 		xproto.SetSelectionOwner(c.x, o.window, c.atom(clipboard), xproto.TimeCurrentTime)
 		// The server does not tell a connection that loses a selection to itself.
-		if old := attached[offers](c).latest.Swap(o); old != nil && old.window != 0 {
+		if old != nil && old.window != 0 {
 			c.dropWindow(old.window)
 		}
 		return o, c.sync()

@@ -72,7 +72,7 @@ func (c *conn) scan() ([]*toplevel, error) {
 	taken := map[xproto.Window]bool{}
 	for _, id := range ids {
 		frames[id] = parents.top(id)
-		taken[frames[id]] = true
+		taken[id], taken[frames[id]] = true, true
 	}
 	for frame, id := range c.unlisted(stack.Children, taken, check) {
 		ids, frames[id] = append(ids, id), frame
@@ -301,6 +301,10 @@ func (c *conn) askToplevel(id xproto.Window) func() *toplevel {
 		}
 		if w.bounds, err = bounds(); err != nil {
 			return nil
+		}
+		if strings.Contains(w.title, "\x1b") {
+			// It is compound text, which the window manager has decoded for its title bar.
+			w.title = cmp.Or(c.property(id, "_NET_WM_VISIBLE_NAME").text(), w.title)
 		}
 		w.instance, w.class, _ = strings.Cut(class.text(), "\x00")
 		state, _ := oldState.word()
