@@ -1,5 +1,7 @@
 package desktop
 
+import "strings"
+
 // Role is the portable kind of an element.
 type Role string
 
@@ -65,4 +67,22 @@ func (r Role) IsControl() bool {
 	default:
 		return false
 	}
+}
+
+// Roles lists every role.
+var Roles = []Role{
+	RoleWindow, RoleDialog, RoleGroup, RoleScrollArea, RoleDocument, RoleToolbar, RoleStatusBar, RoleAlert, RoleTabList,
+	RoleList, RoleTable, RoleMenuBar, RoleMenu, RoleButton, RoleToggleButton, RoleCheckbox, RoleRadioButton, RoleTextField,
+	RoleTextArea, RoleComboBox, RoleSlider, RoleSpinButton, RoleScrollBar, RoleLink, RoleTab, RoleMenuItem, RoleRow, RoleCell,
+	RoleHeader, RoleStaticText, RoleHeading, RoleImage, RoleProgress, RoleTerminal, RoleCanvas, RoleSeparator, RoleOther,
+}
+
+// ParseRole reads a role's name, in any case.
+func ParseRole(name string) (Role, bool) {
+	for _, role := range Roles {
+		if strings.EqualFold(name, string(role)) {
+			return role, true
+		}
+	}
+	return "", false
 }

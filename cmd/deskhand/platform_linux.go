@@ -1,9 +1,10 @@
 package main
 
-import "github.com/deskhand/deskhand/desktop"
+import (
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux"
+)
 
-func openPlatform() *desktop.Platform {
-	return &desktop.Platform{OS: "linux", Mod: desktop.Control}
-}
+func openPlatform() *desktop.Platform { return linux.Open() }
 
 func runMain(body func() int) int { return body() }

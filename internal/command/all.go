@@ -4,10 +4,23 @@ package command
 func All() Catalogue {
 	return Catalogue{
 		// Observing.
+		seeCommand(),
+		menuListCommand(),
 
 		// Acting on what a snapshot showed.
+		clickCommand(),
+		typeCommand(),
+		pressCommand(),
+		setValueCommand(),
+		scrollCommand(),
+		dragCommand(),
+		moveCommand(),
+		menuClickCommand(),
+		actionCommand(),
 
 		// Apps, windows and the rest of the desktop.
+		appListCommand(),
+		windowListCommand(),
 
 		// Deskhand itself.
 		permissionsStatusCommand(),

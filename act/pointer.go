@@ -1,0 +1,236 @@
+package act
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/see"
+	"github.com/deskhand/deskhand/snapshot"
+)
+
+// dwell keeps a button down long enough for an app that polls.
+const dwell = 15 * time.Millisecond
+
+// activate gives the keyboard to w and reads the window again, since what
+// activation changes is not the action's effect.
+func (t *attempt) activate(ctx context.Context, w desktop.Window, raise bool) error {
+	windows, err := t.platform.Inventory.Windows(ctx)
+	if err != nil {
+		return err
+	}
+	now, _ := see.FindWindow(windows, w.ID)
+	// An open menu holds the input already, and would close.
+	menuOpen := slices.ContainsFunc(t.before.Windows, func(member desktop.Window) bool { return member.Kind == desktop.PopupWindow })
+	if w.ID == 0 || !see.Listable(w) || menuOpen || now.Focused && now.OnScreen && !raise {
+		return nil
+	}
+	if err := t.platform.Input.Activate(ctx, w); err != nil {
+		return err
+	}
+	if now.Focused {
+		return nil
+	}
+	// The app hears of its focus a moment after the window system gives it.
+	return t.await(ctx, quietForWindows+t.before.Lag, func() bool { return t.before.NoTree != nil || t.before.Focus() != nil })
+}
+
+// await reads the window again until ready holds, or patience is spent.
+func (t *attempt) await(ctx context.Context, patience time.Duration, ready func() bool) error {
+	for deadline := time.Now().Add(patience); ; {
+		if err := t.lookAgain(ctx, t.before.Window()); err != nil {
+			return err
+		}
+		if ready() || !t.waiter.Next(ctx, deadline) {
+			return ctx.Err()
+		}
+	}
+}
+
+// aim finds the point at which a pointer event reaches a target. For real input
+// it brings the window to the front first. It checks the target once more.
+func (t *attempt) aim(ctx context.Context, on *target, how desktop.Delivery) (desktop.Point, error) {
+	if how == desktop.Global {
+		if err := t.activate(ctx, on.window, false); err != nil {
+			return desktop.Point{}, err
+		}
+	}
+	point, err := t.reach(ctx, on, how)
+	if how == desktop.Global && desktop.HasCode(err, desktop.TargetBlocked) && see.TopModal(t.before.View) == nil {
+		// A window can have the focus without being on top.
+		if err := t.activate(ctx, on.window, true); err != nil {
+			return point, err
+		}
+		return t.reach(ctx, on, how)
+	}
+	return point, err
+}
+
+func (t *attempt) reach(ctx context.Context, on *target, how desktop.Delivery) (desktop.Point, error) {
+	points := []desktop.Point{on.point}
+	if on.element != nil {
+		area, err := t.visibleArea(ctx, on, how)
+		if err != nil {
+			return desktop.Point{}, err
+		}
+		points = t.pointsIn(area, on.element)
+	} else if now, _ := see.FindWindow(t.before.Desktop, on.window.ID); now.Bounds != on.window.Bounds {
+		return desktop.Point{}, stale("the window moved as it came to the front")
+	}
+	if how == desktop.Targeted {
+		return points[0], nil
+	}
+	var above desktop.WindowID
+	for _, point := range points {
+		var err error
+		if above, err = t.platform.Inventory.WindowAt(ctx, point); err != nil {
+			return point, err
+		}
+		if above == on.window.ID || t.drawnInPopup(on, above) {
+			return point, nil
+		}
+	}
+	cover := "the edge of the screen"
+	if w, ok := see.FindWindow(t.before.Desktop, above); ok {
+		cover = "a window of " + desktop.Plain(w.App.Name)
+	}
+	return desktop.Point{}, desktop.Errorf(desktop.TargetBlocked, "the pointer would land on %s, not on the target", cover).
+		WithHint("move or close what covers it, or move the window with `deskhand window move`")
+}
+
+// drawnInPopup reports whether a target belongs to an open menu or list, which
+// is in its owner's tree but has a window of its own.
+func (t *attempt) drawnInPopup(on *target, id desktop.WindowID) bool {
+	popup, ok := t.before.WindowByID(id)
+	return ok && popup.Kind == desktop.PopupWindow && on.element != nil && t.opensAbove(on.element)
+}
+
+func (t *attempt) opensAbove(e *snapshot.Element) bool {
+	for ancestor := range t.before.Lineage(e.Handle) {
+		if ancestor.Handle != e.Handle && (ancestor.Role == desktop.RoleMenu || ancestor.Role == desktop.RoleMenuItem || ancestor.Role == desktop.RoleComboBox) {
+			return true
+		}
+	}
+	return false
+}
+
+// visibleArea is the part of an element that is in view, after scrolling to it
+// if there is none.
+func (t *attempt) visibleArea(ctx context.Context, on *target, how desktop.Delivery) (desktop.Rect, error) {
+	for scrolled := false; ; scrolled = true {
+		now, err := t.recheck(ctx, on.shown)
+		if err != nil {
+			return desktop.Rect{}, err
+		}
+		*on = *now
+		if area := t.clipped(on); !area.Empty() {
+			return area, nil
+		}
+		if scrolled || !on.element.State.Has(desktop.Offscreen) && on.element.Bounds.Empty() {
+			return desktop.Rect{}, desktop.Errorf(desktop.Unsupported, "%s has no place on the screen that a pointer could reach", on.shown.Describe()).
+				WithHint("scroll it into view, or click a coordinate of a screenshot")
+		}
+		if err := t.scrollTo(ctx, on, how); err != nil {
+			return desktop.Rect{}, err
+		}
+	}
+}
+
+func (t *attempt) clipped(on *target) desktop.Rect {
+	if on.element.State.Has(desktop.Offscreen) {
+		return desktop.Rect{}
+	}
+	area := on.element.Bounds
+	for ancestor := range t.before.Lineage(on.element.Handle) {
+		switch ancestor.Role {
+		case desktop.RoleMenu, desktop.RoleMenuItem, desktop.RoleComboBox:
+			if ancestor.Handle != on.element.Handle {
+				return area
+			}
+		case desktop.RoleScrollArea, desktop.RoleDocument, desktop.RoleList, desktop.RoleTable, desktop.RoleWindow, desktop.RoleDialog:
+			if !ancestor.Bounds.Empty() {
+				area = area.Intersect(ancestor.Bounds)
+			}
+		default:
+		}
+		// A table's header lies over the row that is scrolled under it.
+		for _, child := range ancestor.Children {
+			if header := child.Bounds; child.Role == desktop.RoleHeader && ancestor.Role == desktop.RoleTable && on.element.Role != desktop.RoleHeader && header.Overlaps(area) {
+				area = area.Intersect(desktop.Rect{X: area.X, Y: header.Y + header.Height, Width: area.Width, Height: area.Height})
+			}
+		}
+	}
+	return area
+}
+
+// pointsIn lists the points of an area to try, best first. A point on another
+// control, such as the button in a row, would be a click on that control.
+func (t *attempt) pointsIn(area desktop.Rect, e *snapshot.Element) []desktop.Point {
+	var points []desktop.Point
+	for _, eighths := range [][2]int{{4, 4}, {1, 4}, {7, 4}, {4, 1}, {4, 7}, {1, 1}, {7, 7}} {
+		points = append(points, desktop.Point{X: area.X + area.Width*eighths[0]/8, Y: area.Y + area.Height*eighths[1]/8})
+	}
+	onOther := func(p desktop.Point) bool {
+		other := t.controlAt(p, e.Window)
+		return other != nil && other.Handle != e.Handle && other.Role != desktop.RoleCell && other.Bounds.Intersect(area) != area
+	}
+	if clear := slices.DeleteFunc(slices.Clone(points), onOther); len(clear) > 0 {
+		return clear
+	}
+	return points
+}
+
+// controlAt finds the innermost control at a point, or nil if there is none or
+// unrelated ones overlap there.
+func (t *attempt) controlAt(p desktop.Point, window desktop.WindowID) *snapshot.Element {
+	var found *snapshot.Element
+	for e := range t.before.All() {
+		if e.Window != window || !e.Role.IsControl() || e.Blocked || !e.Bounds.Contains(p) {
+			continue
+		}
+		if found != nil && !slices.Contains(slices.Collect(t.before.Ancestors(e)), found) {
+			return nil
+		}
+		found = e
+	}
+	return found
+}
+
+// gesture sends pointer events as one unit.
+func (t *attempt) gesture(ctx context.Context, w desktop.Window, how desktop.Delivery, modifiers desktop.Modifiers, events []desktop.Event) error {
+	if modifiers != 0 {
+		events = slices.Concat([]desktop.Event{{Kind: desktop.EventModifiers, Modifiers: modifiers}}, events, []desktop.Event{{Kind: desktop.EventModifiers}})
+	}
+	sent, err := t.platform.Input.Send(ctx, w, how, events)
+	if err != nil && sent > 0 {
+		return desktop.AsError(err).AfterSending()
+	}
+	return err
+}
+
+func clickEvents(at desktop.Point, button desktop.Button, clicks int, hold time.Duration) []desktop.Event {
+	events := []desktop.Event{{Kind: desktop.EventMove, At: at}}
+	for n := 1; n <= clicks; n++ {
+		events = append(events,
+			desktop.Event{Kind: desktop.EventButtonDown, At: at, Button: button, Clicks: n},
+			desktop.Event{Kind: desktop.EventPause, Wait: hold},
+			desktop.Event{Kind: desktop.EventButtonUp, At: at, Button: button, Clicks: n})
+	}
+	return events
+}
+
+// pointing gives the routes that aim at a target and send a gesture there.
+func (t *attempt) pointing(on *target, modifiers desktop.Modifiers, events func(at desktop.Point) []desktop.Event) []route {
+	return t.events(func(ctx context.Context, how desktop.Delivery) error {
+		at, err := t.aim(ctx, on, how)
+		if err != nil {
+			return err
+		}
+		return t.gesture(ctx, on.window, how, modifiers, events(at))
+	})
+}
+
+func plainClick(at desktop.Point) []desktop.Event {
+	return clickEvents(at, desktop.LeftButton, 1, dwell)
+}

@@ -1,0 +1,107 @@
+package act
+
+import (
+	"context"
+	"strings"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/receipts"
+)
+
+// route is one way to send an action. Its send answers [desktop.Unsupported] if
+// it sent nothing and the next route may be tried.
+type route struct {
+	mechanism receipts.Mechanism
+	send      func(ctx context.Context) error
+}
+
+func (r route) usesEvents() bool {
+	return r.mechanism == receipts.TargetedEvents || r.mechanism == receipts.GlobalEvents
+}
+
+// accessibility is the route of an accessibility action on a target.
+func (t *attempt) accessibility(on *target, action desktop.Action) route {
+	mechanism := receipts.AccessibilityAction
+	if action.Verb == desktop.VerbSetText || action.Verb == desktop.VerbInsertText || action.Verb == desktop.VerbSetNumber {
+		mechanism = receipts.AccessibilityValue
+	}
+	return route{mechanism, func(ctx context.Context) error { return t.do(ctx, on, action) }}
+}
+
+func (t *attempt) verb(on *target, verb desktop.Verb) route {
+	return t.accessibility(on, desktop.Action{Verb: verb})
+}
+
+func (t *attempt) do(ctx context.Context, on *target, action desktop.Action) error {
+	err := t.platform.Actor.Perform(ctx, on.window, on.element.Handle, action)
+	if desktop.HasCode(err, desktop.ElementNotFound) {
+		return stale("%s went away just before the action", on.element.Describe())
+	}
+	return err
+}
+
+// events gives the two routes that send input events: aimed at the window, and real.
+func (t *attempt) events(send func(ctx context.Context, how desktop.Delivery) error) []route {
+	return []route{
+		{receipts.TargetedEvents, func(ctx context.Context) error { return send(ctx, desktop.Targeted) }},
+		{receipts.GlobalEvents, func(ctx context.Context) error {
+			release, err := t.realInput.take(ctx, struct{}{})
+			if err != nil {
+				return err
+			}
+			defer release()
+			return send(ctx, desktop.Global)
+		}},
+	}
+}
+
+// dispatch tries the routes in order until one sends something, and then no other.
+func (t *attempt) dispatch(ctx context.Context, routes ...route) error {
+	var reasons []string
+	needsForeground := false
+	for _, r := range routes {
+		switch {
+		case t.opts.Strategy == "actionOnly" && r.usesEvents(), t.opts.Strategy == "synthOnly" && !r.usesEvents():
+			continue
+		case r.mechanism == receipts.GlobalEvents && !t.opts.Foreground:
+			needsForeground = true
+			continue
+		case r.mechanism == receipts.TargetedEvents && !t.canAimEvents(ctx):
+			continue
+		}
+		t.intent.Mechanism, t.intent.Foreground = r.mechanism, r.mechanism == receipts.GlobalEvents
+		if err := receipts.Clear(ctx, t.intent); err != nil {
+			return err
+		}
+		sent := t.units
+		err := r.send(ctx)
+		if !desktop.HasCode(err, desktop.Unsupported) || desktop.AsError(err).MaybeSent || t.units > sent {
+			return err
+		}
+		if reason := err.Error(); len(reasons) == 0 {
+			reasons = append(reasons, reason)
+		}
+	}
+	because := strings.Join(append([]string{""}, reasons...), ": ")
+	if needsForeground {
+		return desktop.Errorf(desktop.ForegroundRequired, "this %s needs real input%s", t.intent.Verb, because).
+			WithHint("add --foreground, which takes the focus and leaves it there")
+	}
+	return desktop.Errorf(desktop.Unsupported, "no route can deliver this %s%s", t.intent.Verb, because).
+		WithHint("try `click` or `press` on it with --foreground, and without --input-strategy")
+}
+
+// canAimEvents asks, by sending none, whether events can be aimed at the window.
+func (t *attempt) canAimEvents(ctx context.Context) bool {
+	_, err := t.platform.Input.Send(ctx, t.intent.Window, desktop.Targeted, nil)
+	return !desktop.HasCode(err, desktop.Unsupported)
+}
+
+// clearAgain asks for clearance once more if the control is no longer the one
+// that was cleared.
+func (t *attempt) clearAgain(ctx context.Context, clearedLabel string) error {
+	if t.intent.Label == clearedLabel {
+		return nil
+	}
+	return receipts.Clear(ctx, t.intent)
+}

@@ -1,0 +1,169 @@
+package see
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/snapshot"
+)
+
+// The bounds of --budget, in bytes.
+const (
+	DefaultBudget = 16_000
+	leastBudget   = 500
+	mostBudget    = 10_000_000
+	// reserve is kept for the first line and the line that announces a cut.
+	reserve = 300
+)
+
+// Budget bounds the text of a reply.
+type Budget struct {
+	Bytes int `json:"budget,omitempty" help:"most bytes of text (default 16000)"`
+}
+
+// Validate refuses a budget that could hold nothing, or anything.
+func (b Budget) Validate() error {
+	if b.Bytes != 0 && (b.Bytes < leastBudget || b.Bytes > mostBudget) {
+		return desktop.Errorf(desktop.InvalidArgument, "--budget %d is out of range", b.Bytes).WithHint("give %d to %d bytes", leastBudget, mostBudget)
+	}
+	return nil
+}
+
+// room is the bytes left for lines once those of extra are written.
+func (b Budget) room(extra ...string) int {
+	room := cmp.Or(b.Bytes, DefaultBudget) - reserve
+	for _, text := range extra {
+		room -= len(text)
+	}
+	return room
+}
+
+// Truncation announces a cut.
+type Truncation struct {
+	Omitted int `json:"omitted"`
+	// Warning says what was cut and how to get it.
+	Warning string `json:"warning"`
+}
+
+func cut(omitted int, format string, args ...any) *Truncation {
+	if omitted == 0 {
+		return nil
+	}
+	return &Truncation{omitted, fmt.Sprintf("+%d ", omitted) + fmt.Sprintf(format, args...)}
+}
+
+// The ranks in which elements get a share of the budget.
+const (
+	rankUrgent = iota
+	rankControl
+	rankText
+	rankBlocked
+)
+
+// ranks puts the focus and whatever is in a dialog or menu first.
+func ranks(view *snapshot.View) []int {
+	ranked := make([]int, len(view.Elements))
+	onTop := make([]bool, len(view.Elements))
+	for i := range view.Elements {
+		e := &view.Elements[i]
+		onTop[i] = e.Window != view.Window().ID ||
+			e.Parent >= 0 && (onTop[e.Parent] || e.Role == desktop.RoleDialog || e.Role == desktop.RoleAlert || e.Role == desktop.RoleMenu)
+		switch {
+		case e.Blocked:
+			ranked[i] = rankBlocked
+		case e.Role == desktop.RoleRow || e.Role == desktop.RoleCell || !e.Role.IsControl():
+			ranked[i] = rankText
+			// The rows of a file dialog must not push out its buttons.
+			if onTop[i] && e.Role.IsControl() {
+				ranked[i] = rankControl
+			} else if onTop[i] {
+				ranked[i] = rankUrgent
+			}
+		case onTop[i]:
+			ranked[i] = rankUrgent
+		default:
+			ranked[i] = rankControl
+		}
+		if e.State.Has(desktop.Focused) && !e.Blocked {
+			ranked[i] = rankUrgent
+		}
+	}
+	return ranked
+}
+
+// candidates presents the elements of a view that are not folded or too deep.
+// An entry with no ID is not to be shown. top is the element that is not
+// indented under, or -1.
+func candidates(view *snapshot.View, top, depth int) []Element {
+	shown := make([]Element, len(view.Elements))
+	for i := range view.Elements {
+		e := &view.Elements[i]
+		switch {
+		case e.Folded:
+		case depth > 0 && e.Depth > depth:
+			at := e.Parent
+			for view.Elements[at].Depth > depth {
+				at = view.Elements[at].Parent
+			}
+			shown[at].Deeper++
+		default:
+			shown[i] = present(view, e)
+			if e.Parent >= 0 && e.Parent != top {
+				shown[i].indent = shown[e.Parent].indent + 1
+			}
+		}
+	}
+	return shown
+}
+
+// fit chooses the elements of a whole view that fit in room, by rank.
+func fit(view *snapshot.View, depth, room int) (chosen []Element, omitted int) {
+	// The first line of the reply already stands for a window that is alone.
+	top := -1
+	if len(view.Elements) > 0 && view.Elements[0].Window == view.Window().ID && view.Elements[0].Before+view.Elements[0].After == 0 {
+		top = 0
+	}
+	shown, ranked := candidates(view, top, depth), ranks(view)
+	taken := make([]bool, len(shown))
+	for rank := rankUrgent; rank <= rankBlocked; rank++ {
+		for i := range shown {
+			if ranked[i] != rank || shown[i].ID == 0 || i == top {
+				continue
+			}
+			cost := 0
+			for at := i; at >= 0 && at != top && !taken[at] && cost <= room; at = view.Elements[at].Parent {
+				cost += len(shown[at].line()) + 1
+			}
+			if cost > room {
+				continue
+			}
+			room -= cost
+			for at := i; at >= 0 && at != top && !taken[at]; at = view.Elements[at].Parent {
+				taken[at] = true
+			}
+		}
+	}
+	chosen = make([]Element, 0, len(shown))
+	for i, e := range shown {
+		if taken[i] {
+			if e.ParentID != 0 && view.Elements[i].Parent == top {
+				e.ParentID = 0
+			}
+			chosen = append(chosen, e)
+		} else if e.ID != 0 && i != top {
+			omitted++
+		}
+	}
+	return chosen, omitted
+}
+
+// page takes lines in order until room is used up, and always the first.
+func page[T any](items []T, room int, line func(T) string) []T {
+	for i, item := range items {
+		if room -= len(line(item)) + 1; room < 0 && i > 0 {
+			return items[:i]
+		}
+	}
+	return items
+}

@@ -1,0 +1,191 @@
+package see
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/snapshot"
+)
+
+// The changes to windows outside the observed one.
+const (
+	WindowOpened ChangeKind = "window_opened"
+	WindowClosed ChangeKind = "window_closed"
+)
+
+// Change is a difference as replies give it.
+type Change struct {
+	Kind ChangeKind `json:"change"`
+	// Element is as it is now, or as it was if it is gone.
+	Element
+	// PreviousID is set when the element was renamed.
+	PreviousID snapshot.ElementID `json:"previous_id,omitempty"`
+	// Placed says that the element is new where it is: under its parent, after
+	// AfterID, or first.
+	Placed  bool               `json:"placed,omitempty"`
+	AfterID snapshot.ElementID `json:"after_id,omitempty"`
+	// Within counts the elements that were removed with this one.
+	Within int `json:"removed_within,omitempty"`
+	// App names the app of a window that opened or closed.
+	App string `json:"app,omitempty"`
+}
+
+// String is the change's line.
+func (c Change) String() string {
+	switch c.Kind {
+	case WindowOpened:
+		return fmt.Sprintf("+ %s  window %d %s (see --window-id %d)", desktop.Plain(c.App), c.WindowID, quoteShort(c.Label, 200), c.WindowID)
+	case WindowClosed:
+		return fmt.Sprintf("- %s  window %d %s", desktop.Plain(c.App), c.WindowID, quoteShort(c.Label, 200))
+	case Added:
+		return "+ " + c.line()
+	case Removed:
+		line := "- " + (&snapshot.Element{ID: c.ID, Role: c.Role, Name: c.Label}).Describe()
+		if c.Within > 0 {
+			line += fmt.Sprintf(" and %d within", c.Within)
+		}
+		return line
+	case Renamed:
+		line := fmt.Sprintf("%s -> %s renamed %s", c.PreviousID, c.ID, strings.TrimPrefix(c.Element.String(), c.ID.String()+" "))
+		return line + c.inContext() + c.place()
+	default:
+		return "~ " + c.Element.String() + c.place()
+	}
+}
+
+func (e Element) inContext() string {
+	if e.Context == "" || e.Context == e.Label {
+		return ""
+	}
+	return " in " + quoteShort(e.Context, 80)
+}
+
+func (c Change) place() string {
+	switch {
+	case !c.Placed:
+		return ""
+	case c.AfterID != 0:
+		return " moved after " + c.AfterID.String()
+	case c.ParentID != 0:
+		return " moved first in " + c.ParentID.String()
+	}
+	return " moved first"
+}
+
+// Changes lists what differs between two views, without a budget. The value of
+// an element that holds one of the private texts is only counted.
+func Changes(old, now *snapshot.View, private []string) []Change {
+	differences := Diff(old, now)
+	changes := make([]Change, 0, len(differences))
+	// leader is the change that a removed or added element's children belong to.
+	leader := map[*snapshot.Element]int{}
+	for _, d := range differences {
+		view, e := now, d.Now
+		if d.Kind == Removed {
+			view, e = old, d.Was
+		}
+		parent, nested := -1, false
+		if e.Parent >= 0 {
+			parent, nested = leader[&view.Elements[e.Parent]]
+		}
+		if d.Kind == Removed && nested {
+			leader[e] = parent
+			changes[parent].Within++
+			continue
+		}
+		change := Change{Kind: d.Kind, Element: present(view, e), Placed: d.Placed, AfterID: d.After}
+		if d.Kind == Renamed {
+			change.PreviousID = d.Was.ID
+		}
+		if d.Kind == Added && nested {
+			change.indent = changes[parent].indent + 1
+		}
+		if d.Kind == Added || d.Kind == Removed {
+			leader[e] = len(changes)
+		}
+		if d.Kind == Removed || echoes(e, private) {
+			change.Value, change.ValueLength = "", max(e.ValueLength, utf8.RuneCountInString(e.Value))
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+func echoes(e *snapshot.Element, private []string) bool {
+	return e.Range == nil && slices.ContainsFunc(private, func(text string) bool {
+		text = strings.TrimSpace(text)
+		// A long text is known by its start, since a value holds only that.
+		return text != "" && strings.Contains(e.Value, strings.TrimSuffix(snapshot.Shorten(text, 64), "…")) ||
+			e.ValueLength > 0 && e.State.Has(desktop.Editable)
+	})
+}
+
+// WindowChanges lists the windows that opened or closed and are in neither view.
+func (o *Observer) WindowChanges(before, after *Look) []Change {
+	var changes []Change
+	missing := func(kind ChangeKind, from, in *Look) {
+		for _, w := range o.redact(from.Desktop) {
+			_, stayed := FindWindow(in.Desktop, w.ID)
+			if _, inView := from.WindowByID(w.ID); !stayed && Listable(w) && (!inView || from.Window().ID == w.ID || from.Window().ID == 0) {
+				changes = append(changes, Change{Kind: kind, App: w.App.Name, Element: Element{Role: desktop.RoleWindow, Label: w.Title, WindowID: w.ID, Bounds: w.Bounds}})
+			}
+		}
+	}
+	missing(WindowClosed, before, after)
+	missing(WindowOpened, after, before)
+	return changes
+}
+
+// ChangeList is changes that fit a budget.
+type ChangeList struct {
+	Changes    []Change    `json:"changes"`
+	Truncation *Truncation `json:"truncation,omitempty"`
+}
+
+// FitChanges keeps the changes that fit: new dialogs and the focus first, then
+// controls, then text, and what is gone last.
+func FitChanges(changes []Change, now *snapshot.View, budget Budget, extra ...string) ChangeList {
+	rankOf := map[snapshot.ElementID]int{}
+	for i, rank := range ranks(now) {
+		rankOf[now.Elements[i].ID] = rank
+	}
+	room := budget.room(extra...)
+	taken := make([]bool, len(changes))
+	for rank := rankUrgent; rank <= rankBlocked; rank++ {
+		for i, change := range changes {
+			own := rankOf[change.ID]
+			switch {
+			case change.WindowID != 0:
+				own = rankUrgent
+			case change.Kind == Removed:
+				own = rankBlocked
+			}
+			if own != rank || room <= 0 {
+				continue
+			}
+			if cost := len(change.String()) + 1; cost <= room {
+				taken[i], room = true, room-cost
+			}
+		}
+	}
+	list := ChangeList{Changes: []Change{}}
+	for i, change := range changes {
+		if taken[i] {
+			list.Changes = append(list.Changes, change)
+		}
+	}
+	list.Truncation = cut(len(changes)-len(list.Changes), "changes over the budget: see --window-id %d", now.Window().ID)
+	return list
+}
+
+// Lines is the text form of the changes.
+func (l ChangeList) Lines() []string {
+	lines := mapped(l.Changes, Change.String)
+	if l.Truncation != nil {
+		lines = append(lines, "("+l.Truncation.Warning+")")
+	}
+	return lines
+}

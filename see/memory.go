@@ -1,0 +1,117 @@
+package see
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/deskhand/deskhand/desktop"
+)
+
+const (
+	// rememberFor is how long a look is kept to answer for an unchanged window.
+	rememberFor    = time.Minute
+	mostRemembered = 32
+	// restlessFor is how long an element that changed twice by itself is taken to go on.
+	restlessFor = 5 * time.Second
+)
+
+// memory holds the last look at each window, and what has moved there unasked.
+type memory struct {
+	mu      sync.Mutex
+	windows map[desktop.WindowID]*remembered
+}
+
+type remembered struct {
+	look  *Look
+	marks []desktop.Revision
+	taken time.Time
+	// acting counts the actions under way. disturbed says that one has been
+	// sent since the look, so that the next change may be its doing.
+	acting    int
+	disturbed bool
+	motions   map[desktop.Handle]motion
+}
+
+// motion is an element's record of changing by itself.
+type motion struct {
+	count int
+	last  time.Time
+}
+
+func (m *memory) recall(members []desktop.Window, marks []desktop.Revision) *Look {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	known := m.windows[members[0].ID]
+	if known == nil || marks == nil || known.disturbed || known.look.NoTree != nil || known.look.Gap != "" || known.look.Partial != "" ||
+		time.Since(known.taken) > rememberFor || !slices.Equal(known.marks, marks) || !slices.Equal(known.look.Windows, members) {
+		return nil
+	}
+	return known.look
+}
+
+func (m *memory) remember(look *Look, marks []desktop.Revision) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now, id := time.Now(), look.Window().ID
+	known := m.windows[id]
+	if known == nil {
+		m.makeRoom()
+		known = &remembered{motions: map[desktop.Handle]motion{}}
+		m.windows[id] = known
+	} else if known.acting == 0 && !known.disturbed && known.look.Hash != look.Hash {
+		maps.DeleteFunc(known.motions, func(_ desktop.Handle, moved motion) bool { return now.Sub(moved.last) > restlessFor })
+		for _, change := range Diff(known.look.View, look.View) {
+			if change.Kind == Changed || change.Kind == Renamed {
+				known.motions[change.Now.Handle] = motion{known.motions[change.Now.Handle].count + 1, now}
+			}
+		}
+	}
+	known.look, known.marks, known.taken, known.disturbed = look, marks, now, false
+}
+
+func (m *memory) makeRoom() {
+	if m.windows == nil {
+		m.windows = map[desktop.WindowID]*remembered{}
+	}
+	if len(m.windows) >= mostRemembered {
+		oldest := slices.MinFunc(slices.Collect(maps.Keys(m.windows)), func(a, b desktop.WindowID) int {
+			return m.windows[a].taken.Compare(m.windows[b].taken)
+		})
+		delete(m.windows, oldest)
+	}
+}
+
+func (m *memory) forget(id desktop.WindowID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.windows, id)
+}
+
+// BeginAction notes that the changes which follow in look's window may be an
+// action's doing, until end is called. It gives the elements that were already
+// changing by themselves: in that look, or repeatedly just before it.
+func (o *Observer) BeginAction(look *Look) (restless map[desktop.Handle]bool, end func(settled bool)) {
+	m := o.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	restless = map[desktop.Handle]bool{}
+	known := m.windows[look.Window().ID]
+	if known == nil {
+		return restless, func(bool) {}
+	}
+	for h, moved := range known.motions {
+		if moved.last.Equal(known.taken) && !look.Reused || moved.count > 1 && time.Since(moved.last) < restlessFor {
+			restless[h] = true
+		}
+	}
+	known.acting++
+	known.disturbed = true
+	return restless, func(settled bool) {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		known.acting--
+		known.disturbed = !settled
+	}
+}

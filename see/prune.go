@@ -1,0 +1,175 @@
+package see
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/snapshot"
+)
+
+// part is an element while its tree is being pruned.
+type part struct {
+	snapshot.Element
+	// hint is a tooltip or placeholder, the name of last resort.
+	hint     string
+	children []*part
+}
+
+// pruner simplifies the trees of one family of windows.
+type pruner struct {
+	window desktop.WindowID
+	// taken keeps out a menu that is both in its window's tree and in its own.
+	taken map[desktop.Handle]bool
+}
+
+// prune turns a node into the parts that stand for it: none for decoration,
+// its children for a wrapper. named is the nearest name above it.
+func (p *pruner) prune(n *desktop.Node, named string) []*part {
+	if n.Role == desktop.RoleSeparator || n.Role == desktop.RoleScrollBar || p.taken[n.Handle] {
+		return nil
+	}
+	self := p.keep(n, named)
+	switch {
+	case isDecoration(self, named):
+		return nil
+	case isWrapper(self, named):
+		return self.children
+	}
+	return []*part{self}
+}
+
+// keep prunes what is under a node and makes a part of the node itself.
+func (p *pruner) keep(n *desktop.Node, named string) *part {
+	p.taken[n.Handle] = true
+	self := &part{hint: n.Description, Element: snapshot.Element{
+		Handle: n.Handle, Window: p.window, Role: n.Role, NativeRole: n.NativeRole, Name: n.Name, Value: n.Value,
+		ValueLength: n.ValueLength, Range: n.Range, State: n.State, Bounds: n.Bounds, Before: n.Before, After: n.After,
+	}}
+	boxes := make([][]*part, len(n.Children))
+	for i, child := range n.Children {
+		boxes[i] = p.prune(child, cmp.Or(n.Name, named))
+		self.children = append(self.children, boxes[i]...)
+	}
+	markCards(n, boxes)
+	// A wrapper's children get their labels among those of its parent.
+	if !isWrapper(self, named) {
+		self.children = attachLabels(self.children)
+		markLines(self.children)
+	}
+	absorb(self)
+	if n.Role == desktop.RoleRow {
+		giveContext(self.children, n)
+	}
+	return self
+}
+
+func isDecoration(p *part, named string) bool {
+	if len(p.children) > 0 || p.Before+p.After > 0 {
+		return false
+	}
+	switch p.Role {
+	case desktop.RoleStaticText, desktop.RoleHeading:
+		return strings.Trim(p.Name, " \t\n•") == ""
+	case desktop.RoleImage:
+		return p.Name == "" && p.hint == ""
+	case desktop.RoleGroup, desktop.RoleOther, desktop.RoleAlert, desktop.RoleScrollArea:
+		return p.Name == "" || p.Name == named
+	case desktop.RoleToolbar, desktop.RoleStatusBar, desktop.RoleMenuBar, desktop.RoleMenu, desktop.RoleTabList:
+		return p.Name == "" || p.Role != desktop.RoleStatusBar
+	case desktop.RoleRow, desktop.RoleCell, desktop.RoleHeader:
+		return p.Name == "" && p.Value == "" && !p.State.Has(desktop.Focused|desktop.Selected|desktop.Editable)
+	case desktop.RoleList:
+		return p.Bounds.Empty()
+	default:
+		return false
+	}
+}
+
+func isWrapper(p *part, named string) bool {
+	if p.Before+p.After > 0 || len(p.children) == 0 {
+		return false
+	}
+	switch p.Role {
+	case desktop.RoleGroup, desktop.RoleScrollArea, desktop.RoleOther, desktop.RoleWindow:
+		return p.Name == "" || p.Name == named
+	case desktop.RoleToolbar, desktop.RoleStatusBar:
+		return len(p.children) == 1
+	case desktop.RoleMenuBar, desktop.RoleTabList:
+		return true
+	case desktop.RoleTab:
+		// A notebook with its tabs hidden still has one around its page.
+		return p.Bounds.Empty() && p.Name == ""
+	case desktop.RoleCell:
+		return !p.State.Has(desktop.Focused | desktop.Selected | desktop.Editable)
+	default:
+		return false
+	}
+}
+
+func isContent(p *part) bool {
+	return len(p.children) == 0 && (p.Role == desktop.RoleStaticText || p.Role == desktop.RoleImage)
+}
+
+// isPlainCell reports whether a cell only shows text.
+func isPlainCell(p *part) bool {
+	return (p.Role == desktop.RoleCell || p.Role == desktop.RoleHeader) && len(p.children) == 0 && p.Value == ""
+}
+
+func all(parts []*part, holds func(*part) bool) bool {
+	return !slices.ContainsFunc(parts, func(p *part) bool { return !holds(p) })
+}
+
+func joinNames(parts []*part, separator string) string {
+	return strings.Join(filter(mapped(parts, func(p *part) string { return p.Name }), func(name string) bool { return name != "" }), separator)
+}
+
+// absorb folds into an element the children that only spell it out.
+func absorb(p *part) {
+	switch {
+	case p.Role == desktop.RoleComboBox:
+		absorbChoice(p)
+	case p.Role == desktop.RoleRow:
+		absorbCells(p)
+	case p.Role == desktop.RoleCell && p.State.Has(desktop.Editable) && p.Value == "" && len(p.children) == 0:
+		p.Folded = !p.State.Has(desktop.Focused)
+	case (p.Role.IsControl() || p.Role == desktop.RoleHeading) && !takesLabel(p.Role) && all(p.children, isContent):
+		p.Name, p.children = cmp.Or(p.Name, joinNames(p.children, " ")), nil
+	default:
+		p.children = slices.DeleteFunc(p.children, func(c *part) bool { return isContent(c) && c.Name == p.Name && p.Role != desktop.RoleDocument })
+	}
+	if p.Name == "" && !takesLabel(p.Role) {
+		p.Name = p.hint
+	}
+}
+
+// absorbChoice makes a combo box's value of the label or field inside it.
+func absorbChoice(combo *part) {
+	combo.children = slices.DeleteFunc(combo.children, func(c *part) bool {
+		if c.Role == desktop.RoleTextField {
+			combo.Name, combo.Value = cmp.Or(combo.Name, c.Name), ""
+			c.Name = cmp.Or(c.Name, combo.Name)
+		}
+		face := len(c.children) == 0 && (c.Role == desktop.RoleButton || c.Role == desktop.RoleToggleButton || isContent(c))
+		if face && combo.Value == "" {
+			combo.Value = c.Name
+		}
+		if face {
+			combo.State |= c.State & desktop.Focused
+		}
+		return face
+	})
+}
+
+// absorbCells puts a row's text on one line. Its cells can still be named.
+func absorbCells(row *part) {
+	texts := filter(row.children, func(c *part) bool { return isContent(c) || isPlainCell(c) })
+	if len(texts) > 0 && (row.Name == "" || len(texts) > 1 && !strings.Contains(row.Name, texts[len(texts)-1].Name)) {
+		row.Name = joinNames(texts, " | ")
+	}
+	for _, text := range texts {
+		text.Folded = strings.Contains(row.Name, text.Name) && !text.State.Has(desktop.Focused)
+	}
+	row.children = slices.DeleteFunc(row.children, func(c *part) bool { return c.Folded && (!isPlainCell(c) || len(texts) == 1) })
+}
