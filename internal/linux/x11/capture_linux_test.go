@@ -27,11 +27,12 @@ func TestCaptureIsTrueOrRefusedInEveryToolkit(t *testing.T) {
 			form.Recolor("#00ff00")
 			seat := d.Seat()
 			r.refused("classic", desktop.CaptureFailed)
-			// The app may hold the new colour for a frame before it draws it.
+			// A browser draws a change some frames after its page has made it.
 			d.Eventually("green under the cover", func() bool {
 				shot := r.take("auto")
 				got := r.colour(shot, swatch)
-				if got == captureBlue || !shot.Info.Covered || shot.Info.Engine != desktop.Modern {
+				stale := got != captureGreen && toolkit != testdesk.Web && shot.Info.Freshness != capture.Suspect
+				if stale || got == captureBlue || !shot.Info.Covered || shot.Info.Engine != desktop.Modern {
 					t.Fatalf("got %v and %+v", got, shot.Info)
 				}
 				return got == captureGreen && shot.Info.Freshness != capture.Suspect
@@ -275,7 +276,7 @@ func TestCaptureBacksCoordinatesThroughCaretHoverAndMove(t *testing.T) {
 			form.Move(150, 90)
 			button := form.Locate("Nothing").Center()
 			d.Xdotool("mousemove", button.X, button.Y)
-			// This spans a blink in each toolkit.
+			// This spans a blink of the caret, where the form has that on.
 			for range 15 {
 				r.check(confirm("Name"))
 				r.check(confirm("Nothing"))
@@ -299,8 +300,7 @@ func TestCaptureReadsACoveredTerminal(t *testing.T) {
 	d := testdesk.New(t)
 	d.Enter()
 	want := []string{"The quick brown fox jumps over the lazy dog", "Build finished in 42 seconds", "Retry", "Cancel"}
-	terminal := d.Xterm("sh", "-c", `printf '%s\n%s\n%s      %s\n\n\033]2;Written\007' "$@"; exec cat`, "sh", want[0], want[1], want[2], want[3])
-	d.AwaitWindow("Written")
+	terminal := d.Launch("Written", "xterm", "-e", "sh", "-c", `printf '%s\n%s\n%s      %s\n\n\033]2;Written\007' "$@"; exec cat`, "sh", want[0], want[1], want[2], want[3])
 	terminal.Cover()
 	r := captureConnect(t, terminal.ID)
 	shot, err := r.service.Take(t.Context(), capture.Request{Window: new(r.window()), OCR: true})
