@@ -33,10 +33,6 @@ type HostConfig struct {
 }
 
 const (
-	// drainTime lets in the callers that connected just before the socket went.
-	// They are told that the host is leaving, where silence would leave them
-	// unsure whether their action ran.
-	drainTime = 10 * time.Millisecond
 	// stopLimit is how long cancelled requests get to finish.
 	stopLimit = 3 * time.Second
 	// transferLimit bounds the reading of a request and the writing of a reply.
@@ -148,8 +144,7 @@ func (h *Host) leave() {
 	if log, err := os.Stderr.Stat(); err == nil && log.Size() == 0 {
 		removeOwn(h.config.Socket+logSuffix, log)
 	}
-	removeOwn(h.listener.path, h.listener.file)
-	_ = h.listener.SetDeadline(time.Now().Add(drainTime))
+	h.listener.withdraw()
 }
 
 // dispensable reports whether the host could end without loss. h.mu is held.

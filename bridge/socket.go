@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -78,20 +79,25 @@ func dial(ctx context.Context, socket string) (*net.UnixConn, error) {
 }
 
 // checkPeer asks the kernel who is at the other end.
-func checkPeer(conn *net.UnixConn, want int) error {
-	raw, err := conn.SyscallConn()
+func checkPeer(conn syscall.Conn, want int) error {
+	return control(conn, func(fd int) error {
+		uid, err := peerUID(fd)
+		if err == nil && uid != want {
+			return fmt.Errorf("the other end belongs to user %d, not %d", uid, want)
+		}
+		return err
+	})
+}
+
+func control(socket syscall.Conn, use func(fd int) error) error {
+	raw, err := socket.SyscallConn()
 	if err != nil {
 		return err
 	}
-	var uid int
-	var peerErr error
-	if err := raw.Control(func(fd uintptr) { uid, peerErr = peerUID(int(fd)) }); err != nil {
-		return err
+	if closed := raw.Control(func(fd uintptr) { err = use(int(fd)) }); closed != nil {
+		return closed
 	}
-	if peerErr == nil && uid != want {
-		return fmt.Errorf("the other end belongs to user %d, not %d", uid, want)
-	}
-	return peerErr
+	return err
 }
 
 // lockFolder lets one process at a time start a host in the socket's folder.
@@ -159,21 +165,40 @@ func listen(ctx context.Context, socket string) (*listener, error) {
 	return &listener{UnixListener: inner, uid: os.Getuid(), path: socket, file: file}, nil
 }
 
-// Accept takes a passed deadline for the end.
+// withdraw frees the path, and has Accept end once it has given out the callers
+// that are already waiting. They can then be told that the host is leaving, where
+// silence would leave them unsure whether their action ran.
+func (l *listener) withdraw() {
+	removeOwn(l.path, l.file)
+	// Linux then also refuses a caller that found the path just before it went.
+	_ = control(l, func(fd int) error { return syscall.Shutdown(fd, syscall.SHUT_RD) })
+	_ = l.SetDeadline(time.Now())
+}
+
 func (l *listener) Accept() (net.Conn, error) {
 	for {
-		conn, err := l.AcceptUnix()
+		conn, err := l.UnixListener.Accept()
 		if errors.Is(err, os.ErrDeadlineExceeded) {
-			return nil, net.ErrClosed
+			conn, err = l.acceptWaiting()
 		}
 		if err != nil {
 			return nil, err
 		}
-		if checkPeer(conn, l.uid) == nil {
+		if peer, ok := conn.(syscall.Conn); ok && checkPeer(peer, l.uid) == nil {
 			return conn, nil
 		}
 		_ = conn.Close()
 	}
+}
+
+func (l *listener) acceptWaiting() (net.Conn, error) {
+	var waiting int
+	if control(l, func(fd int) (err error) { waiting, _, err = syscall.Accept(fd); return err }) != nil {
+		return nil, net.ErrClosed
+	}
+	file := os.NewFile(uintptr(waiting), l.path)
+	defer func() { _ = file.Close() }()
+	return net.FileConn(file)
 }
 
 // removeOwn removes path if it is still this file, and not a successor's.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
@@ -34,25 +35,67 @@ type Policy struct {
 	AllowScripts *bool `toml:"allow_scripts"`
 }
 
-const policyKeys = "read_only, allow_apps, deny_apps, blocked_shortcuts, allowed_shortcuts, allow_foreground, allow_scripts"
+var policyKeys = []string{"read_only", "allow_apps", "deny_apps", "blocked_shortcuts", "allowed_shortcuts", "allow_foreground", "allow_scripts"}
 
 func parsePolicy(data []byte) (*Policy, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, err
 	}
-	var policy Policy
-	err = toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&policy)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		key := strings.Join(unknown.Errors[0].Key(), ".")
-		return nil, fmt.Errorf("line %d: unknown key %s (the keys are %s)", line, desktop.Quote(key), policyKeys)
+	if err := checkShape(text); err != nil {
+		return nil, err
 	}
+	var policy Policy
+	err = toml.Unmarshal(text, &policy)
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
 		return nil, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	return &policy, err
+}
+
+// checkShape refuses what the decoder would take on trust: a key in another
+// case, which could overrule the real one, and a table in place of a string.
+// Bad syntax is the decoder's to report.
+func checkShape(text []byte) error {
+	var parser unstable.Parser
+	for parser.Reset(text); parser.NextExpression(); {
+		setting := parser.Expression()
+		keys := setting.Key()
+		keys.Next()
+		key, line := string(keys.Node().Data), parser.Shape(keys.Node().Raw).Start.Line
+		if !slices.Contains(policyKeys, key) {
+			return fmt.Errorf("line %d: unknown key %s (the keys are %s)", line, desktop.Quote(key), strings.Join(policyKeys, ", "))
+		}
+		if setting.Kind != unstable.KeyValue || keys.Next() || !fits(key, setting.Value()) {
+			return fmt.Errorf("line %d: %s must be %s", line, key, shapeOf(key))
+		}
+	}
+	return nil
+}
+
+const (
+	switchShape = "true or false, without quotes"
+	listShape   = `a list of strings, such as ["one", "two"]`
+)
+
+func shapeOf(key string) string {
+	if strings.HasSuffix(key, "_apps") || strings.HasSuffix(key, "_shortcuts") {
+		return listShape
+	}
+	return switchShape
+}
+
+func fits(key string, value *unstable.Node) bool {
+	if shapeOf(key) == switchShape {
+		return value.Kind == unstable.Bool
+	}
+	for items := value.Children(); items.Next(); {
+		if items.Node().Kind != unstable.String {
+			return false
+		}
+	}
+	return value.Kind == unstable.Array
 }
 
 // AppPattern is an app's name, bundle ID or program, in any case. A * stands
