@@ -78,7 +78,7 @@ func must[T any](value T, err error) T {
 func newSocket(t *testing.T) string {
 	t.Helper()
 	// A test's own folder can be too deep for a socket.
-	dir := must(os.MkdirTemp("/tmp", "dh")) //nolint:usetesting // see above
+	dir := must(os.MkdirTemp("/tmp", "dh"))
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return filepath.Join(dir, "s")
 }
@@ -268,7 +268,7 @@ func TestAnotherUserIsTurnedAway(t *testing.T) {
 }
 
 // It counts the whole process, so it does not run in parallel.
-func TestCallsLeakNothing(t *testing.T) { //nolint:paralleltest // see above
+func TestCallsLeakNothing(t *testing.T) {
 	host := serve(t, newSocket(t))
 	before := must(host.client.Status(t.Context()))
 	for range 300 {

@@ -61,7 +61,7 @@ func writeReply(w http.ResponseWriter, reply *Reply) error {
 	w.Header().Set("Content-Type", "application/octet-stream")
 	w.Header().Set("Content-Length", strconv.Itoa(len(line)+1+total))
 	for _, part := range append([][]byte{append(line, '\n')}, parts...) {
-		if _, err := w.Write(part); err != nil {
+		if _, err := w.Write(part); err != nil { //nolint:gosec // No browser can reach this socket.
 			return err
 		}
 	}

@@ -87,7 +87,7 @@ func examples(lines string) string { return "Example:\n  " + strings.ReplaceAll(
 
 // usage is the command's form: "deskhand press [flags] CHORD...".
 func usage(cmd *command.Command) string {
-	form := "deskhand " + cmd.Name + " [flags]"
+	form := []string{"deskhand", cmd.Name, "[flags]"}
 	for _, field := range positionalFields(cmd) {
 		word := field.Positional
 		if field.Type == command.Strings {
@@ -96,9 +96,9 @@ func usage(cmd *command.Command) string {
 		if !field.Required {
 			word = "[" + word + "]"
 		}
-		form += " " + word
+		form = append(form, word)
 	}
-	return form
+	return strings.Join(form, " ")
 }
 
 // details is the command's own help, followed by what its declaration implies.

@@ -107,8 +107,8 @@ func (p Program) writeText(reply *bridge.Reply, debug []string) error {
 		text += "\n"
 	}
 	remarks := command.Remarks(reply)
-	for _, line := range debug {
-		remarks += command.Printable(line) + "\n"
+	if len(debug) > 0 {
+		remarks += command.Printable(strings.Join(debug, "\n")) + "\n"
 	}
 	textOut := p.Stdout
 	for _, file := range reply.Files {

@@ -111,7 +111,7 @@ func (l *line) parsePositionals(bindings []*binding) error {
 		rest = rest[count:]
 	}
 	if len(rest) > 0 {
-		return desktop.Errorf(desktop.InvalidArgument, "%s got %d more arguments than it takes", l.cmd.Name, len(rest)).
+		return desktop.Errorf(desktop.InvalidArgument, "%s got too many arguments (%d left over)", l.cmd.Name, len(rest)).
 			WithHint("put quotes around text with spaces; the form is `%s`", usage(l.cmd))
 	}
 	return nil

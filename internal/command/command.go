@@ -4,6 +4,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"strings"
@@ -152,13 +153,10 @@ func (c *Command) OnMCP() bool { return c.Kind != Manages && c.MCP != NotOffered
 
 // bound gives ctx the command's deadline, plus grace.
 func (c *Command) bound(ctx context.Context, args any, grace time.Duration) (context.Context, context.CancelFunc) {
-	limit := c.Deadline
-	switch limit {
-	case NoDeadline:
+	if c.Deadline == NoDeadline {
 		return context.WithCancel(ctx)
-	case 0:
-		limit = defaultDeadline
 	}
+	limit := cmp.Or(c.Deadline, defaultDeadline)
 	if patient, ok := args.(Patient); ok {
 		limit += patient.ExtraTime()
 	}

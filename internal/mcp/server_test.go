@@ -39,7 +39,7 @@ type desk struct {
 func newDesk(t *testing.T, policy string, unattended bool) *desk {
 	t.Helper()
 	// A test's own folder can be too deep for a socket.
-	dir := must(os.MkdirTemp("/tmp", "dh")) //nolint:usetesting // see above
+	dir := must(os.MkdirTemp("/tmp", "dh"))
 	t.Setenv("XDG_STATE_HOME", dir)
 	t.Setenv("XDG_CONFIG_HOME", dir)
 	t.Setenv("SENT", filepath.Join(dir, "sent"))
@@ -120,7 +120,7 @@ func structured(result *sdk.CallToolResult) report {
 	return got
 }
 
-func TestCalls(t *testing.T) { //nolint:paralleltest // it sets the environment
+func TestCalls(t *testing.T) {
 	d := newDesk(t, "", false)
 	session := d.connect(nil, "")
 	first := d.call(session, "look", `{"window_id":"12","depth":3.0,"first":5,"rest":"a","timeout":250,"format":null}`,
@@ -153,7 +153,7 @@ func TestCalls(t *testing.T) { //nolint:paralleltest // it sets the environment
 	}
 }
 
-func TestAClientThatCannotAsk(t *testing.T) { //nolint:paralleltest // it sets the environment
+func TestAClientThatCannotAsk(t *testing.T) {
 	d := newDesk(t, "deny_apps = ['Mail']", false)
 	session := d.connect(nil, "")
 	d.call(session, "poke", `{"keys":["a"]}`, "--allow-foreground")
@@ -173,7 +173,7 @@ func TestAClientThatCannotAsk(t *testing.T) { //nolint:paralleltest // it sets t
 	d.awaitSent("c")
 }
 
-func TestTheUserIsAsked(t *testing.T) { //nolint:paralleltest // it sets the environment
+func TestTheUserIsAsked(t *testing.T) {
 	for _, protocol := range []string{"2025-06-18", returnsQuestions} {
 		d := newDesk(t, "", false)
 		var answer sdk.ElicitResult
@@ -204,7 +204,7 @@ func TestTheUserIsAsked(t *testing.T) { //nolint:paralleltest // it sets the env
 	}
 }
 
-func TestScriptsNeedThePolicy(t *testing.T) { //nolint:paralleltest // it sets the environment
+func TestScriptsNeedThePolicy(t *testing.T) {
 	d := newDesk(t, "", false)
 	var names []string
 	for _, tool := range must(d.connect(nil, "").ListTools(t.Context(), nil)).Tools {
@@ -225,7 +225,7 @@ func TestScriptsNeedThePolicy(t *testing.T) { //nolint:paralleltest // it sets t
 	d.awaitSent("first")
 }
 
-func TestBadLinesCancellationAndTheEndOfInput(t *testing.T) { //nolint:paralleltest // it sets the environment
+func TestBadLinesCancellationAndTheEndOfInput(t *testing.T) {
 	d := newDesk(t, "", false)
 	output, input := d.start()
 	replies := bufio.NewReader(output)

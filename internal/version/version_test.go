@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestEveryKindOfBuildHasAVersion(t *testing.T) { //nolint:paralleltest // it sets what the linker would
+func TestEveryKindOfBuildHasAVersion(t *testing.T) {
 	inGit := []debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef"}}
 	for want, build := range map[string]debug.BuildInfo{
 		"Deskhand 0.0.0-dev":            {Main: debug.Module{Version: "(devel)"}},
