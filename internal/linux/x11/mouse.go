@@ -61,13 +61,16 @@ func (m *mouse) play(ctx context.Context, c *conn, event desktop.Event) error {
 	}
 	switch event.Kind { //nolint:exhaustive // The rest are keys, or a move and no more.
 	case desktop.EventButtonDown:
-		m.press(c, button)
+		m.press(ctx, c, button)
 		m.lastButton, m.lastPlace, m.lastTime = button, event.At, time.Now()
 	case desktop.EventButtonUp:
 		m.release(c, button)
 	case desktop.EventScroll:
-		m.turn(c, wheelUp, wheelDown, event.Wheel.Y)
-		m.turn(c, wheelLeft, wheelRight, event.Wheel.X)
+		m.turn(ctx, c, wheelUp, wheelDown, event.Wheel.Y)
+		m.turn(ctx, c, wheelLeft, wheelRight, event.Wheel.X)
+		if err := ctx.Err(); err != nil {
+			return desktop.AsError(err).AfterSending()
+		}
 	}
 	return nil
 }
@@ -77,12 +80,12 @@ func (m *mouse) wouldJoin(button byte, at desktop.Point) bool {
 	return button == m.lastButton && max(dx, -dx, dy, -dy) <= doubleClickDistance
 }
 
-func (m *mouse) turn(c *conn, back, forward byte, notches int) {
+func (m *mouse) turn(ctx context.Context, c *conn, back, forward byte, notches int) {
 	if notches < 0 {
 		forward, notches = back, -notches
 	}
-	for range notches {
-		m.press(c, forward)
+	for ; notches > 0 && ctx.Err() == nil; notches-- {
+		m.press(ctx, c, forward)
 		m.release(c, forward)
 	}
 }
@@ -96,9 +99,10 @@ func (c *conn) physical(button byte) byte {
 	return button
 }
 
-func (m *mouse) press(c *conn, button byte) {
+func (m *mouse) press(ctx context.Context, c *conn, button byte) {
+	m.settle(ctx, c)
 	c.fake(xproto.ButtonPress, c.physical(button))
-	m.down, m.released = append(m.down, button), m.released&^buttonMask(button)
+	m.down = append(m.down, button)
 }
 
 func (m *mouse) release(c *conn, button byte) {
@@ -114,7 +118,8 @@ func (m *mouse) releaseAll(c *conn) {
 }
 
 // settle waits for clicks to reach their window. A window manager freezes the
-// pointer while it looks at a press, and keys sent meanwhile would overtake it.
+// pointer while it looks at a press. Keys sent meanwhile would overtake it, and
+// a second click can be lost.
 func (m *mouse) settle(ctx context.Context, c *conn) {
 	if m.released == 0 {
 		return

@@ -2,6 +2,7 @@ package x11_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -52,4 +53,16 @@ func TestPointerEventsArriveAsSent(t *testing.T) {
 	d.run(t, "/usr/bin/python3", "testdata/xlib.py", "left-handed")
 	d.send(t, a.Window, clicks(at(20, 30), desktop.LeftButton, 1)...)
 	a.expect(t, "events", want+single)
+}
+
+func TestNoClickOfAQuickRunIsLost(t *testing.T) {
+	d := deskStart(t)
+	a := d.appStart(t, "gtk")
+	for round := range 100 {
+		at := desktop.Point{X: a.Bounds.X + 10 + 20*(round%15), Y: a.Bounds.Y + 50}
+		d.send(t, a.Window, append(clicks(at, desktop.LeftButton, 3), chords(t, "f9")...)...)
+		if got := strings.Count(a.read("events"), "button-release"); got != 3*(round+1) {
+			t.Fatalf("after %d clicks the app has %d; the state is %s", 3*(round+1), got, d.held(t))
+		}
+	}
 }
