@@ -54,11 +54,6 @@ func (s *Server) WindowAt(ctx context.Context, p desktop.Point) (desktop.WindowI
 	})
 }
 
-// FrameBounds is the area of a window together with its window manager's frame.
-func (s *Server) FrameBounds(ctx context.Context, id desktop.WindowID) (desktop.Rect, error) {
-	return ask(ctx, s, func(c *conn) (desktop.Rect, error) { return c.askBounds(c.frameOf(xproto.Window(id)))() })
-}
-
 // frameOf is the child of the root that holds window, or window itself.
 func (c *conn) frameOf(window xproto.Window) xproto.Window {
 	return c.ancestry([]xproto.Window{window}).top(window)

@@ -50,12 +50,9 @@ func TestWindowsAreListedFrontToBack(t *testing.T) {
 		deskEqual(t, "the window under the middle", d.windowAt(t, gtk.Bounds.Center()), front.ID)
 	}
 	deskEqual(t, "the bounds", d.now(t, gtk.ID).Bounds, d.geometry(t, gtk.Window))
-	frame, err := d.FrameBounds(t.Context(), gtk.ID)
-	deskOK(t, err)
-	deskEqual(t, "the frame enclosing the window", frame.Union(gtk.Bounds) == frame && frame.Y < gtk.Bounds.Y, true)
-	deskEqual(t, "the window under the title bar", d.windowAt(t, desktop.Point{X: frame.Center().X, Y: frame.Y + 5}), gtk.ID)
+	deskEqual(t, "the window under the title bar", d.windowAt(t, desktop.Point{X: gtk.Bounds.Center().X, Y: gtk.Bounds.Y - 8}), gtk.ID)
 	deskEqual(t, "the window on the bare desktop", d.windowAt(t, desktop.Point{X: 1, Y: 1}), 0)
-	deskEqual(t, "the window beyond the screen", d.windowAt(t, desktop.Point{X: 1<<16 + frame.Center().X, Y: frame.Center().Y}), 0)
+	deskEqual(t, "the window beyond the screen", d.windowAt(t, desktop.Point{X: 1<<16 + gtk.Bounds.Center().X, Y: gtk.Bounds.Center().Y}), 0)
 
 	apps, err := d.Apps(t.Context())
 	deskOK(t, err)
