@@ -9,6 +9,9 @@ LDFLAGS = -s -w -X $(STAMP).release=$(VERSION) -X $(STAMP).branch=$(BRANCH) -X $
 
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+PEER_VERSION := 0.37.0
+PEER_DIR := .tools/cua-driver-$(PEER_VERSION)
+PEER := $(PEER_DIR)/package-lock.json
 PACKAGES ?= ./...
 
 .PHONY: build test test-go lint vet demo bench clean needs-test needs-demo needs-bench
@@ -36,14 +39,19 @@ vet:
 demo: needs-demo build
 	bin/deskhand demo
 
-bench: needs-bench build
-	go run ./internal/bench -deskhand bin/deskhand $(BENCHFLAGS)
+# BENCHFLAGS='-h' lists the ways to run a part of it.
+bench: needs-bench build $(PEER)
+	go build -ldflags '-s -w' -o .tools/empty ./internal/bench/empty
+	go run ./internal/bench -peer $(PEER_DIR) $(BENCHFLAGS)
 
 clean:
 	rm -rf bin dist demo.png
 
 $(LINT):
 	GOBIN='$(abspath $(@D))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(PEER):
+	npm install --prefix $(PEER_DIR) --ignore-scripts --no-audit --no-fund @trycua/cua-driver@$(PEER_VERSION)
 
 ifeq ($(SYSTEM),Linux)
 needs-test needs-demo needs-bench: needs-%:
