@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/internal/testdesk"
 )
 
@@ -91,7 +92,9 @@ func (s *stage) measure(r row, count int) line {
 			return
 		}
 		var got sample
-		if into.err = attempt(func() { got = side(s) }); into.err == nil && keep {
+		if into.err = attempt(func() { got = side(s) }); into.err != nil {
+			s.t.Logf("  failed: %.300s", desktop.Plain(into.err.Error()))
+		} else if keep {
 			into.samples = append(into.samples, got)
 		}
 	}
