@@ -62,7 +62,7 @@ func (s *stage) counted(r reply) sample {
 	return s.shows(r, s.form.Control("Counter").Label)
 }
 
-// foreground observes the window, as an action must be preceded by, and then acts.
+// foreground takes the snapshot that an action needs, and times only the action.
 func (s *stage) foreground(tool string, arguments args) reply {
 	s.see(args{})
 	arguments["window_id"], arguments["foreground"] = s.app.ID, true

@@ -11,9 +11,7 @@ func ourTree(s *stage) sample { return s.shows(s.see(args{"fresh": true}), s.lan
 
 func peerTree(s *stage) sample { return s.shows(s.peer.tree(), s.landmark) }
 
-func ourCells(s *stage) sample {
-	return s.shows(s.see(args{"fresh": true, "root": s.element("table")}), "3008")
-}
+func ourCells(s *stage) sample { return s.shows(s.see(args{"fresh": true}), "3008") }
 
 // ourUnchanged reads twice, since a caret may have blinked during the peer's turn.
 func ourUnchanged(s *stage) sample {

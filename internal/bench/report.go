@@ -61,7 +61,7 @@ func report(w io.Writer, lines []line, samples int) {
 		ordered = append(ordered, slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.key != r.key })...)
 	}
 	fmt.Fprintf(w, "Medians of %d samples on %d %s cores. The ratio is the peer's figure over Deskhand's. "+
-		"On Calc, only Deskhand's tree holds the cells.\n\n| Time in ms"+columns, samples, runtime.NumCPU(), runtime.GOARCH)
+		"On Calc, only Deskhand reads the cells, empty ones too.\n\n| Time in ms"+columns, samples, runtime.NumCPU(), runtime.GOARCH)
 	for _, l := range ordered {
 		l.print(w, l.name, milliseconds, "%.2f", l.goal)
 	}

@@ -29,7 +29,8 @@ func windows() []window {
 		{"gtk3", "GTK 3 widget factory", "checkbutton", true, factory(testdesk.GTK3)},
 		{"gtk4", "GTK 4 widget factory", "checkbutton", true, factory(testdesk.GTK4)},
 		{"chromium", "Chromium, 500 rows", "Open 3", false, func(s *stage) *testdesk.App { return s.desk.Table(500).App }},
-		{"calc", "Calc", "Sheet", false, func(s *stage) *testdesk.App { return s.desk.Calc(s.desk.WriteFile("figures.csv", figures())) }},
+		{"calc", "Calc, empty sheet", "Sheet", false, func(s *stage) *testdesk.App { return s.desk.Calc() }},
+		{"sheet", "Calc, 240 filled cells", "Sheet", false, func(s *stage) *testdesk.App { return s.desk.Calc(s.desk.WriteFile("figures.csv", figures())) }},
 		{"form", "GTK 3 form", "Count", false, func(s *stage) *testdesk.App {
 			s.form = s.desk.Form(testdesk.GTK3)
 			return s.form.App

@@ -85,6 +85,30 @@ func TestTheFormRecordsWhatAPersonDoes(t *testing.T) {
 	})
 }
 
+func TestAScaledFormAndItsTwinRecordTheirOwnClicks(t *testing.T) {
+	for _, toolkit := range testdesk.Toolkits() {
+		t.Run(string(toolkit), func(t *testing.T) {
+			desk := testdesk.Shared(t)
+			form := desk.ScaledForm(toolkit, 2)
+			target := form.Locate("Target")
+			if target.Width != 20 || target.Height != 20 {
+				t.Errorf("the target is at %v", target)
+			}
+			desk.Xdotool("mousemove", target.Center().X, target.Center().Y, "click", 1)
+			form.Await(testdesk.Event{Kind: "click", Control: "Target"})
+			form.OpenTwin()
+			// Nothing says when the twin has laid itself out.
+			desk.Eventually("a click in the twin", func() bool {
+				desk.Xdotool("click", 1)
+				return form.Count(testdesk.Event{Kind: "click", Control: "Target", Twin: true}) > 0
+			})
+			if n := form.Count(testdesk.Event{Kind: "click"}); n != 1 {
+				t.Errorf("the first window recorded %d clicks", n)
+			}
+		})
+	}
+}
+
 func TestTheFormObeysCommandsWithoutRecordingThem(t *testing.T) {
 	eachForm(t, func(t *testing.T, desk *testdesk.Desk, form *testdesk.Form) {
 		values := map[string]string{
