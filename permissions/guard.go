@@ -11,11 +11,10 @@ import (
 	"sync"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/tomlfile"
 	"github.com/deskhand/deskhand/internal/userdirs"
 	"github.com/deskhand/deskhand/receipts"
 )
-
-const largestPolicy = 1 << 20
 
 // Guard applies the policy file as it is at the moment of each question. While
 // the file cannot be read, every answer is no.
@@ -58,14 +57,7 @@ func (g *Guard) read() (*Policy, error) {
 	if _, err := os.Lstat(g.policyFile); errors.Is(err, fs.ErrNotExist) {
 		return &Policy{}, nil
 	}
-	info, err := os.Stat(g.policyFile)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > largestPolicy {
-		return nil, errors.New("it must be a regular file of at most 1 MB")
-	}
-	source, err := os.ReadFile(g.policyFile)
+	source, err := tomlfile.Read(g.policyFile)
 	if err != nil {
 		return nil, err
 	}

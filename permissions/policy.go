@@ -11,13 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/tomlfile"
 )
 
 // Policy is the content of policy.toml. What the file leaves out is nil.
@@ -46,12 +46,7 @@ func parsePolicy(data []byte) (*Policy, error) {
 		return nil, err
 	}
 	var policy Policy
-	err = toml.Unmarshal(text, &policy)
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return nil, fmt.Errorf("line %d: %s", line, strings.TrimPrefix(err.Error(), "toml: "))
-	}
-	return &policy, err
+	return &policy, tomlfile.Decode(text, &policy, strings.Join(policyKeys, ", "))
 }
 
 // checkShape refuses what the decoder would take on trust: a key in another

@@ -16,7 +16,7 @@ const module = "github.com/deskhand/deskhand/"
 // folder, imports only from earlier rows.
 var layers = [][]string{
 	{"desktop"},
-	{"internal/userdirs", "internal/version"},
+	{"internal/tomlfile", "internal/userdirs", "internal/version"},
 	{"receipts", "snapshot"},
 	{"permissions"},
 	{"capture"},

@@ -48,6 +48,12 @@ func (c *Call) dispatch(ctx context.Context, cmd *Command, args any) Response {
 		stopped.MaybeSent = run.maybeSent(err)
 		err = &stopped
 	}
+	if desktop.HasCode(err, desktop.ForegroundRequired) {
+		// Neither --foreground nor a question to the user would help.
+		if denial := c.Policy.AdmitForeground(); denial != nil {
+			err = denial
+		}
+	}
 	return run.end(result, err)
 }
 
