@@ -49,7 +49,7 @@ func programStamp(program string) string {
 // environmentStamp covers what decides how a host reaches its desktop and where
 // it finds the policy, so that one started with less does not serve for good.
 func environmentStamp() string {
-	values := []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS"}
+	values := []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "DESKHAND_DESKTOP"}
 	for i, name := range values {
 		values[i] = os.Getenv(name)
 	}

@@ -44,7 +44,9 @@ type Request struct {
 	// Args is an object keyed by the command's flags, with underscores.
 	Args json.RawMessage `json:"args,omitempty"`
 	// Session separates the snapshots of agents that share a host.
-	Session    string     `json:"session,omitempty"`
+	Session string `json:"session,omitempty"`
+	// Desktop, if set, is the private desktop that the host must be serving.
+	Desktop    string     `json:"desktop,omitempty"`
 	View       View       `json:"view,omitempty"`
 	Foreground Foreground `json:"foreground,omitempty"`
 	// Confirm stands for --confirm.

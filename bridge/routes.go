@@ -99,6 +99,10 @@ func (h *Host) answer(r *http.Request, body []byte, otherBuild bool) (reply *Rep
 	if err := json.Unmarshal(body, &request); err != nil {
 		return failure(desktop.Errorf(desktop.InvalidArgument, "the request is not valid: %w", err).WithHint("send a bridge.Request as JSON"))
 	}
+	if request.Desktop != "" && request.Desktop != h.config.Desktop {
+		return failure(desktop.Errorf(desktop.DesktopNotFound, "this host does not serve the desktop %s", desktop.Quote(request.Desktop)).
+			WithHint("drop --desktop or --bridge-socket; `deskhand daemon status --json` names the host's desktop"))
+	}
 	reply = h.config.Handler.Handle(r.Context(), request)
 	if otherBuild {
 		reply.Messages = append(reply.Messages, versions+"; "+remedy)

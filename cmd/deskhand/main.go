@@ -4,9 +4,7 @@ package main
 import (
 	"context"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/deskhand/deskhand/internal/cli"
 	"github.com/deskhand/deskhand/internal/command"
@@ -14,14 +12,7 @@ import (
 )
 
 func main() {
-	os.Exit(runMain(run))
-}
-
-func run() int {
-	// The first signal cancels, so that held keys are let go. A second one kills.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop)
-	return program().Run(ctx, os.Args[1:])
+	os.Exit(runMain(func() int { return program().Run(context.Background(), os.Args[1:]) }))
 }
 
 func program() cli.Program {

@@ -4,7 +4,10 @@ package cli
 import (
 	"context"
 	"io"
+	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/deskhand/deskhand/bridge"
 	"github.com/deskhand/deskhand/desktop"
@@ -55,9 +58,29 @@ func (p Program) Run(ctx context.Context, words []string) int {
 	if options.JSON {
 		caller.Request.View = bridge.DataView
 	}
+	// A read in the host ends with its connection, so it can spare the threads
+	// that catching signals starts.
+	if cmd := line.cmd; cmd.Kind != command.Observes || cmd.Place != command.InHost || options.NoRemote {
+		var stop context.CancelFunc
+		ctx, stop = untilSignal(ctx)
+		defer stop()
+	}
 	reply := caller.Invoke(ctx, line.cmd, args)
 	if err := runtime.Close(); err != nil {
 		reply.Messages = append(reply.Messages, err.Error())
 	}
 	return p.show(reply, options)
+}
+
+// untilSignal ends with the first signal, so that held keys are let go and the
+// outcome is told. A second signal kills.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Catching it would undo nohup.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

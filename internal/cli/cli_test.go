@@ -3,7 +3,6 @@ package cli_test
 import (
 	"context"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,15 +19,12 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"deskhand": func() {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-		code := cli.Program{
+		os.Exit(cli.Program{
 			Commands:     slices.Concat(commandtest.Commands(), mcp.Commands()),
 			OpenPlatform: commandtest.OpenPlatform,
 			EnterDesktop: commandtest.EnterDesktop,
 			Stdin:        os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		}.Run(ctx, os.Args[1:])
-		stop()
-		os.Exit(code)
+		}.Run(context.Background(), os.Args[1:]))
 	}})
 }
 

@@ -195,6 +195,8 @@ func (e *execution) judge(result Result, err error) *receipts.Outcome {
 		return receipts.NewOutcome(receipts.DispatchedUnverified, e.entry.Mechanism)
 	case e.maybeSent(err):
 		return receipts.NewOutcome(receipts.Indeterminate, e.entry.Mechanism)
+	case e.call.stepSent:
+		return receipts.NewOutcome(receipts.Partial, "")
 	default:
 		return receipts.NewOutcome(receipts.Refused, "")
 	}

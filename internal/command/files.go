@@ -47,7 +47,7 @@ func (c *Caller) Output(path *string) error {
 		if err != nil {
 			return err
 		}
-		if err := checkWritable(absolute); err != nil {
+		if err := c.checkWritable(absolute); err != nil {
 			return unwritable(absolute, err)
 		}
 		*path = absolute
@@ -77,17 +77,48 @@ func (c *Caller) NewOutput(extension string) (string, error) {
 	return path, c.Output(&path)
 }
 
-func checkWritable(path string) error {
-	// Renaming over a device or a pipe would replace it.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return errors.New("it is not a regular file")
+func (c *Caller) checkWritable(path string) error {
+	if info, err := os.Stat(path); err == nil {
+		// Renaming over a device or a pipe would replace it.
+		if !info.Mode().IsRegular() {
+			return errors.New("it is not a regular file")
+		}
+		// A client lets a tool that only reads run unasked.
+		if c.Model && !slices.Contains([]string{".png", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path))) {
+			return errors.New("it exists, and over MCP only an image is replaced")
+		}
 	}
-	return unix.Access(filepath.Dir(path)+"/.", unix.W_OK|unix.X_OK)
+	if err := unix.Access(filepath.Dir(path)+"/.", unix.W_OK|unix.X_OK); err != nil {
+		return err
+	}
+	if inOwnFolder(path) {
+		return errors.New("that folder holds Deskhand's policy or journal")
+	}
+	return nil
+}
+
+// inOwnFolder compares folders and not their names, which links and case can vary.
+func inOwnFolder(path string) bool {
+	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+	if err != nil {
+		return false
+	}
+	for _, locate := range []func() (string, error){userdirs.Config, userdirs.State} {
+		// A folder that is unknown or absent equals no other.
+		name, _ := locate()
+		own, _ := os.Stat(name)
+		for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+			if info, err := os.Stat(above); err == nil && os.SameFile(info, own) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func unwritable(path string, err error) error {
 	return desktop.Errorf(desktop.FileIO, "cannot write %s: %w", desktop.Quote(path), err).
-		WithHint("name a file in a folder that exists and that you can write to")
+		WithHint("name a new file in a folder that exists and that you can write to")
 }
 
 // deliver writes the files that have a path; the face deals with the others. A

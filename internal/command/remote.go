@@ -52,7 +52,7 @@ func (c *Caller) send(ctx context.Context, cmd *Command, args any) (*bridge.Repl
 		return nil, err
 	}
 	request := c.Request
-	request.Command = cmd.Name
+	request.Command, request.Desktop = cmd.Name, c.Runtime.Desktop
 	if request.Args, err = Marshal(args); err != nil {
 		return nil, err
 	}

@@ -95,6 +95,8 @@ type Call struct {
 
 	runtime *Runtime
 	request bridge.Request
+	// stepSent says that a step which this call ran may have reached an app.
+	stepSent bool
 }
 
 func (rt *Runtime) newCall(request bridge.Request, caller *Caller) *Call {
@@ -129,13 +131,17 @@ func (c *Call) Check(name string, raw json.RawMessage) (*Command, any, error) {
 }
 
 // Run runs a step through the same validation, policy and journal as a request
-// of its own.
+// of its own. Steps run one at a time.
 func (c *Call) Run(ctx context.Context, name string, raw json.RawMessage) Response {
 	cmd, err := c.runtime.step(name)
 	if err != nil {
 		return Response{Err: desktop.AsError(err)}
 	}
-	return c.dispatchJSON(ctx, cmd, raw)
+	step := *c
+	step.stepSent = false
+	response := step.dispatchJSON(ctx, cmd, raw)
+	c.stepSent = c.stepSent || response.Outcome != nil && response.Outcome.Dispatched
+	return response
 }
 
 func (rt *Runtime) step(name string) (*Command, error) {

@@ -139,6 +139,12 @@ func TestCalls(t *testing.T) {
 	d.call(session, "steps", `{"steps":[{"command":"look","args":{"private":true}}]}`, `no argument "private"`)
 	d.call(session, "steps", `{"steps":[{"command":"script"}]}`, "cannot be a step")
 
+	d.call(session, "look", `{"path":"`+d.dir+`/notes.txt"}`, `"path"`)
+	d.call(session, "look", `{"path":"`+d.dir+`/notes.txt"}`, "only an image is replaced")
+	for range 2 {
+		d.call(session, "look", `{"path":"`+d.dir+`/shot.png"}`, `"path"`)
+	}
+
 	picture := d.call(session, "look", `{"do":"picture"}`, "picture")
 	if image, ok := picture.Content[1].(*sdk.ImageContent); !ok || string(image.Data) != commandtest.Picture || image.MIMEType != "image/png" {
 		t.Errorf("the image is %+v", picture.Content[1])

@@ -197,12 +197,10 @@ func runSteps(ctx context.Context, call *command.Call, args stepsArgs) (*poked, 
 			return nil, err
 		}
 	}
-	var result *poked
 	for _, s := range args.Steps {
 		if response := call.Run(ctx, s.Command, s.Args); response.Err != nil {
-			return result, response.Err
+			return nil, response.Err
 		}
-		result = &poked{Snapshot: "next", outcome: receipts.NewOutcome(receipts.Partial, "")}
 	}
 	return &poked{Snapshot: "last"}, nil
 }
