@@ -34,9 +34,7 @@ func TestEveryCommandIsFullyDeclared(t *testing.T) {
 	}
 }
 
-// With a desktop that cannot be entered, a line is parsed in full and not run.
 func TestEveryExampleParses(t *testing.T) {
-	t.Setenv("DESKHAND_DESKTOP", "none")
 	word := regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 	deskhand := program()
 	for _, cmd := range deskhand.Commands {
@@ -52,15 +50,8 @@ func TestEveryExampleParses(t *testing.T) {
 				}
 				words = append(words, strings.Trim(next, `'"`))
 			}
-			var out bytes.Buffer
-			parsed := false
-			deskhand.Stdout, deskhand.Stderr = &out, &out
-			deskhand.EnterDesktop = func(string) (bool, error) {
-				parsed = true
-				return false, errors.ErrUnsupported
-			}
-			if deskhand.Run(t.Context(), words); !parsed {
-				t.Errorf("deskhand %s\n%s", line[1], &out)
+			if err := deskhand.Check(t.Context(), words); err != nil {
+				t.Errorf("deskhand %s: %v", line[1], err)
 			}
 		}
 	}

@@ -37,13 +37,9 @@ func (p Program) Run(ctx context.Context, words []string) int {
 	if err != nil {
 		return p.show(command.Failure(line.cmd, err), options)
 	}
-	config := command.Config{Commands: p.Commands, OpenPlatform: p.OpenPlatform, Desktop: options.Desktop}
-	if options.Desktop != "" {
-		attended, err := p.EnterDesktop(options.Desktop)
-		if err != nil {
-			return p.show(command.Failure(line.cmd, err), options)
-		}
-		config.Unattended = !attended
+	config, err := p.enter(line.group, options.Desktop)
+	if err != nil {
+		return p.show(command.Failure(line.cmd, err), options)
 	}
 	runtime := command.NewRuntime(config)
 	caller := &command.Caller{
@@ -70,6 +66,29 @@ func (p Program) Run(ctx context.Context, words []string) int {
 		reply.Messages = append(reply.Messages, err.Error())
 	}
 	return p.show(reply, options)
+}
+
+// Check reads a command line and runs nothing.
+func (p Program) Check(ctx context.Context, words []string) error {
+	_, _, err := readLine(p.Commands, words).parse(ctx)
+	return err
+}
+
+// enter moves to the named private desktop, for a group of commands that works
+// on one. The others must run when DESKHAND_DESKTOP names one that has gone.
+func (p Program) enter(group, name string) (command.Config, error) {
+	config := command.Config{Commands: p.Commands, OpenPlatform: p.OpenPlatform}
+	if name == "" || slices.Contains([]string{"desktop", "receipts", "tools", "version"}, group) {
+		return config, nil
+	}
+	attended, err := p.EnterDesktop(name)
+	if err == nil {
+		config.Desktop, config.Unattended = name, !attended
+	} else if group == "pause" || group == "resume" {
+		// The stop button needs a desktop only to find its host.
+		err = nil
+	}
+	return config, err
 }
 
 // untilSignal ends with the first signal, so that held keys are let go and the
