@@ -24,7 +24,7 @@ test: needs-test test-go
 
 # One package at a time, since many of them drive whole desktops.
 test-go:
-	go test -p 1 -timeout 15m $(TESTFLAGS) $(PACKAGES)
+	go test -p 1 -count 1 -timeout 15m $(TESTFLAGS) $(PACKAGES)
 
 lint: $(LINT)
 	GOOS=linux $(LINT) run $(PACKAGES)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -15,7 +16,7 @@ import (
 	"github.com/deskhand/deskhand/desktop"
 )
 
-var deskhandBinary = sync.OnceValues(func() (string, error) { return build("./cmd/deskhand") })
+var deskhandBinary = sync.OnceValues(build)
 
 // ModuleDir is the root of the source tree.
 func ModuleDir() string {
@@ -23,18 +24,30 @@ func ModuleDir() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
-func build(pkg string) (string, error) {
+func build() (string, error) {
 	s, err := processScratch()
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(s.dir, "bin", filepath.Base(pkg))
-	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", path, pkg)
+	// go test notes the folders that a test lists. Without this walk it would
+	// reuse a result from before the binary's sources changed.
+	if err := filepath.WalkDir(ModuleDir(), skipHidden); err != nil {
+		return "", err
+	}
+	path := filepath.Join(s.dir, "bin", "deskhand")
+	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", path, "./cmd/deskhand")
 	cmd.Dir, cmd.Env = ModuleDir(), append(slices.Clone(s.env), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, out)
+		return "", fmt.Errorf("building deskhand: %w\n%s", err, out)
 	}
 	return path, nil
+}
+
+func skipHidden(path string, entry fs.DirEntry, err error) error {
+	if err == nil && entry.IsDir() && path != ModuleDir() && strings.HasPrefix(entry.Name(), ".") {
+		return filepath.SkipDir
+	}
+	return err
 }
 
 // Binary builds deskhand, once for the process, and returns its path.
