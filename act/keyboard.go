@@ -60,7 +60,7 @@ func (t *attempt) checkPrompts() error {
 // A window in the background shows none, and then there is nothing to compare.
 func (t *attempt) checkFocus(ctx context.Context) error {
 	was, now := t.snap.View.Focus(), t.before.Focus()
-	if was != nil && now != nil && was.Role != desktop.RoleTab && now.Role != desktop.RoleTab {
+	if was != nil && now != nil {
 		if was.Handle != now.Handle {
 			return stale("the focus has moved from %s to %s since the snapshot", was.Describe(), now.Describe())
 		}

@@ -95,11 +95,11 @@ func (t *attempt) findField(ctx context.Context, place Place) (on *target, named
 		return nil, false, err
 	}
 	field := t.snap.View.Focus()
-	if field == nil || field.Role == desktop.RoleTab {
+	if field == nil {
 		fields := slices.DeleteFunc(slices.Collect(t.snap.View.All()), func(e *snapshot.Element) bool {
 			return !takesText(e) || e.Blocked || e.State.Has(desktop.Disabled)
 		})
-		if field = nil; len(fields) == 1 && t.before.Focus() == nil {
+		if len(fields) == 1 && t.before.Focus() == nil {
 			field, named = fields[0], true
 		}
 	}

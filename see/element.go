@@ -124,7 +124,7 @@ func (e Element) String() string {
 		}
 	}
 	if e.WindowID != 0 {
-		line.WriteString(" window " + strconv.FormatUint(uint64(e.WindowID), 10))
+		line.WriteString(" --window-id " + strconv.FormatUint(uint64(e.WindowID), 10))
 	}
 	switch {
 	case e.Value != "" && e.ValueLength > 0:

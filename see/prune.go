@@ -135,7 +135,9 @@ func absorb(p *part) {
 	case p.Role == desktop.RoleCell && p.State.Has(desktop.Editable) && p.Value == "" && len(p.children) == 0:
 		p.Folded = !p.State.Has(desktop.Focused)
 	case (p.Role.IsControl() || p.Role == desktop.RoleHeading) && !takesLabel(p.Role) && all(p.children, isContent):
-		p.Name, p.children = cmp.Or(p.Name, joinNames(p.children, " ")), nil
+		p.Name = cmp.Or(p.Name, joinNames(p.children, " "))
+		// A GTK 3 tab holds its page, whose text is not the tab's name.
+		p.children = slices.DeleteFunc(p.children, func(c *part) bool { return c.Role == desktop.RoleImage || strings.Contains(p.Name, c.Name) })
 	default:
 		p.children = slices.DeleteFunc(p.children, func(c *part) bool { return isContent(c) && c.Name == p.Name && p.Role != desktop.RoleDocument })
 	}

@@ -167,24 +167,12 @@ func (v *View) Ancestors(e *Element) iter.Seq[*Element] {
 	}
 }
 
-// Focus is the element that has the keyboard, or nil. Toolkits also mark
-// containers and current tabs, so a text field wins, and then the innermost.
+// Focus is the element that has the keyboard, or nil. Toolkits also mark the
+// containers around it, so it is the innermost in the frontmost window.
 func (v *View) Focus() *Element {
 	var focus *Element
-	rank := func(e *Element) int {
-		switch {
-		case e.Role == desktop.RoleTextField || e.Role == desktop.RoleTextArea:
-			return 2
-		case e.Role == desktop.RoleTab:
-			return 0
-		}
-		return 1
-	}
 	for e := range v.All() {
-		if !e.State.Has(desktop.Focused) || e.Blocked {
-			continue
-		}
-		if focus == nil || rank(e) > rank(focus) || rank(e) == rank(focus) && e.Window == focus.Window && e.Depth > focus.Depth {
+		if e.State.Has(desktop.Focused) && !e.Blocked && (focus == nil || e.Window == focus.Window && e.Depth > focus.Depth) {
 			focus = e
 		}
 	}

@@ -132,6 +132,10 @@ func (k *walk) classify(it *item) {
 		Handle: k.handle(it.object), Role: role, NativeRole: it.native.info().name,
 		State: portableState(role, it.native, it.state),
 	}
+	if k.toolkit == qt && role == desktop.RoleTab && it.state.has(stateFocused) {
+		// That is how Qt marks the current tab, wherever the keyboard is.
+		it.node.State = it.node.State&^desktop.Focused | desktop.Selected
+	}
 	if it.parent != nil {
 		k.inherit(it, it.parent)
 	}
