@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/receipts"
@@ -44,6 +43,7 @@ type descent struct {
 	trail []*desktop.Node
 	// opened is the menu bar's entry, once its menu has been opened.
 	opened *target
+	press  presser
 }
 
 func (t *attempt) planMenu(ctx context.Context, path []string) (plan, error) {
@@ -66,28 +66,34 @@ func (t *attempt) planMenu(ctx context.Context, path []string) (plan, error) {
 		return plan{}, closedErr
 	}
 	var wasChecked bool
-	choose := func(ctx context.Context) error {
-		if closedErr != nil {
-			defer func() { d.close(ctx) }()
+	choose := func(ctx context.Context, press presser) (err error) {
+		if d.press = press; closedErr != nil || t.intent.Foreground {
+			defer func() {
+				if d.opened != nil {
+					t.closeMenu(ctx, d.opened, err == nil)
+				}
+			}()
 			if err := d.follow(ctx, path, true); err != nil {
 				return err
 			}
+			// The item's real name may be known only now.
 			if err := receipts.Clear(ctx, t.intent); err != nil {
 				return err
 			}
 		}
 		wasChecked = d.leaf().element.State.Has(desktop.Checked)
-		return t.do(ctx, d.leaf(), desktop.Action{Verb: desktop.VerbPress})
+		return press(ctx, d.leaf())
 	}
-	routes := []route{{receipts.AccessibilityAction, choose}}
-	if desktop.HasCode(closedErr, desktop.ForegroundRequired) {
-		routes = t.events(func(ctx context.Context, _ desktop.Delivery) error {
-			if err := t.platform.Input.Activate(ctx, d.window); err != nil {
-				return err
-			}
-			return choose(ctx)
-		})[1:]
+	var routes []route
+	if !desktop.HasCode(closedErr, desktop.ForegroundRequired) {
+		routes = []route{{receipts.AccessibilityAction, func(ctx context.Context) error { return choose(ctx, t.pressQuietly) }}}
 	}
+	routes = append(routes, t.realInputRoute(func(ctx context.Context) error {
+		if err := t.platform.Input.Activate(ctx, d.window); err != nil {
+			return err
+		}
+		return choose(ctx, t.pressOrPoint)
+	}))
 	return plan{routes, func(ctx context.Context, after *see.Look) verdict {
 		judged := t.anyEvidence(ctx, after)
 		if leaf := d.leaf(); judged != confirmed && leaf.element.State.Has(desktop.Checkable|desktop.Checked) {
@@ -156,7 +162,7 @@ func (d *descent) follow(ctx context.Context, path []string, opening bool) error
 			if i == 0 {
 				d.opened = d.leaf()
 			}
-			entries, err = d.openMenu(ctx, d.leaf())
+			entries, err = d.openMenu(ctx, d.leaf(), d.press)
 		default:
 			entries, err = d.platform.Menus.MenuItems(ctx, d.window, entry.Handle)
 		}
@@ -164,45 +170,4 @@ func (d *descent) follow(ctx context.Context, path []string, opening bool) error
 	d.intent.MenuPath, d.intent.Label = names, names[len(names)-1]
 	d.subject = quoteShort(strings.Join(names, " > "))
 	return nil
-}
-
-func (d *descent) close(ctx context.Context) {
-	if d.opened != nil {
-		d.closeMenu(ctx, d.opened)
-	}
-}
-
-// openMenu presses what opens a menu or list, and waits for its entries.
-func (t *attempt) openMenu(ctx context.Context, opener *target) ([]*desktop.Node, error) {
-	open := t.countPopups(ctx)
-	if err := t.do(ctx, opener, desktop.Action{Verb: desktop.VerbPress}); err != nil {
-		return nil, err
-	}
-	for deadline := time.Now().Add(firstEffect + t.before.Lag); ; {
-		shown := t.countPopups(ctx) > open
-		entries, err := t.platform.Menus.MenuItems(ctx, opener.window, opener.element.Handle)
-		if err != nil || shown && len(entries) > 0 || !t.waiter.Next(ctx, deadline) {
-			return entries, err
-		}
-	}
-}
-
-// closeMenu closes a menu that was opened on the way to an item, if choosing the
-// item has not. One left open would swallow the person's next click.
-func (t *attempt) closeMenu(ctx context.Context, opener *target) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestSettle)
-	defer cancel()
-	// A read first, so that the app has dealt with the choice.
-	if _, err := t.platform.Reader.ReadElement(ctx, opener.window, opener.element.Handle); err == nil && t.countPopups(ctx) > 0 {
-		_ = t.do(ctx, opener, desktop.Action{Verb: desktop.VerbCancel})
-	}
-}
-
-func (t *attempt) countPopups(ctx context.Context) int {
-	windows, _ := t.platform.Inventory.Windows(ctx)
-	count := 0
-	for _, w := range windows {
-		count += see.Count(w.Kind == desktop.PopupWindow && w.App.Process == t.before.Window().App.Process)
-	}
-	return count
 }

@@ -72,26 +72,27 @@ func (t *attempt) planVerb(on *target, verb desktop.Verb) plan {
 		if hasFocus(t.before, on.element.Handle) {
 			return plan{}
 		}
-		planned.routes = append(planned.routes, t.events(func(ctx context.Context, how desktop.Delivery) error {
+		planned.routes = append(planned.routes, t.realInputRoute(func(ctx context.Context) error {
 			if err := t.activate(ctx, on.window, false); err != nil {
 				return err
 			}
-			return t.moveFocus(ctx, on, how)
-		})[1])
+			return t.moveFocus(ctx, on, desktop.Global)
+		}))
 		planned.check = t.reached(func(after *see.Look) bool { return hasFocus(after, on.element.Handle) })
 	case desktop.VerbScrollIntoView:
 		if !t.clipped(on).Empty() {
 			return plan{}
 		}
 		planned.routes = append([]route{{receipts.AccessibilityAction, func(ctx context.Context) error { return t.scrollTo(ctx, on, desktop.Targeted) }}},
-			t.events(func(ctx context.Context, how desktop.Delivery) error { return errorOfPoint(t.aim(ctx, on, how)) })[1])
+			t.realInputRoute(func(ctx context.Context) error {
+				_, err := t.aim(ctx, on, desktop.Global)
+				return err
+			}))
 		planned.check = t.reached(func(after *see.Look) bool { return after.ByHandle(on.element.Handle) != nil })
 	default:
 	}
 	return planned.unlessUnobserved(t)
 }
-
-func errorOfPoint(_ desktop.Point, err error) error { return err }
 
 // reached makes a check of a state that the window did not have before.
 func (t *attempt) reached(holds func(after *see.Look) bool) check {

@@ -44,16 +44,27 @@ func (t *attempt) do(ctx context.Context, on *target, action desktop.Action) err
 func (t *attempt) events(send func(ctx context.Context, how desktop.Delivery) error) []route {
 	return []route{
 		{receipts.TargetedEvents, func(ctx context.Context) error { return send(ctx, desktop.Targeted) }},
-		{receipts.GlobalEvents, func(ctx context.Context) error {
-			release, err := t.realInput.take(ctx, struct{}{})
-			if err != nil {
-				return err
-			}
-			defer release()
-			return send(ctx, desktop.Global)
-		}},
+		t.realInputRoute(func(ctx context.Context) error { return send(ctx, desktop.Global) }),
 	}
 }
+
+// realInputRoute is a route that has the real keyboard and pointer to itself.
+func (t *attempt) realInputRoute(send func(ctx context.Context) error) route {
+	return route{receipts.GlobalEvents, func(ctx context.Context) error {
+		release, err := t.realInput.take(ctx, struct{}{})
+		if err != nil {
+			return err
+		}
+		defer release()
+		return send(ctx)
+	}}
+}
+
+// The values of --input-strategy that leave out routes.
+const (
+	accessibilityOnly = "actionOnly"
+	eventsOnly        = "synthOnly"
+)
 
 // dispatch tries the routes in order until one sends something, and then no other.
 func (t *attempt) dispatch(ctx context.Context, routes ...route) error {
@@ -61,7 +72,7 @@ func (t *attempt) dispatch(ctx context.Context, routes ...route) error {
 	needsForeground := false
 	for _, r := range routes {
 		switch {
-		case t.opts.Strategy == "actionOnly" && r.usesEvents(), t.opts.Strategy == "synthOnly" && !r.usesEvents():
+		case t.opts.Strategy == accessibilityOnly && r.usesEvents(), t.opts.Strategy == eventsOnly && !r.usesEvents():
 			continue
 		case r.mechanism == receipts.GlobalEvents && !t.opts.Foreground:
 			needsForeground = true

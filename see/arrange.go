@@ -25,6 +25,11 @@ func arrange(members []desktop.Window, trees map[desktop.WindowID]*desktop.Tree)
 			}
 		}
 	}
+	for i, w := range members {
+		if roots[i] == nil && !slices.ContainsFunc(roots, func(root *part) bool { return root != nil && showsMenuAt(root, w.Bounds) }) {
+			roots[i] = &part{Element: snapshot.Element{Handle: windowHandle(w), Window: w.ID, Role: desktop.RoleMenu, Name: "(no tree: see --ocr)", Bounds: w.Bounds}}
+		}
+	}
 	elements := make([]snapshot.Element, 0, len(p.taken)/2)
 	for _, root := range append(roots[1:len(roots):len(roots)], roots[0]) {
 		if root != nil {
@@ -35,9 +40,20 @@ func arrange(members []desktop.Window, trees map[desktop.WindowID]*desktop.Tree)
 	return slices.Clone(elements)
 }
 
+// windowHandle stands in for the root of a window that has no tree.
+func windowHandle(w desktop.Window) desktop.Handle {
+	return desktop.Handle(fmt.Sprint("window ", w.ID))
+}
+
+// showsMenuAt reports whether a tree holds what a popup window draws.
+func showsMenuAt(p *part, popup desktop.Rect) bool {
+	isEntry := p.Role == desktop.RoleMenu || p.Role == desktop.RoleMenuItem || p.Role == desktop.RoleRow
+	return isEntry && popup.Contains(p.Bounds.Center()) || slices.ContainsFunc(p.children, func(child *part) bool { return showsMenuAt(child, popup) })
+}
+
 func (p *pruner) root(w desktop.Window, tree *desktop.Tree, isTarget bool) *part {
 	isPopup := w.Kind == desktop.PopupWindow && !isTarget
-	node := &desktop.Node{Handle: desktop.Handle(fmt.Sprint("window ", w.ID)), Role: desktop.RoleWindow, Name: w.Title, Bounds: w.Bounds}
+	node := &desktop.Node{Handle: windowHandle(w), Role: desktop.RoleWindow, Name: w.Title, Bounds: w.Bounds}
 	switch {
 	case tree != nil:
 		node = tree.Root

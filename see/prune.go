@@ -137,7 +137,9 @@ func absorb(p *part) {
 	case (p.Role.IsControl() || p.Role == desktop.RoleHeading) && !takesLabel(p.Role) && all(p.children, isContent):
 		p.Name = cmp.Or(p.Name, joinNames(p.children, " "))
 		// A GTK 3 tab holds its page, whose text is not the tab's name.
-		p.children = slices.DeleteFunc(p.children, func(c *part) bool { return c.Role == desktop.RoleImage || strings.Contains(p.Name, c.Name) })
+		p.children = slices.DeleteFunc(p.children, func(c *part) bool {
+			return p.Role != desktop.RoleTab && p.Role != desktop.RoleCell || c.Role == desktop.RoleImage || strings.Contains(p.Name, c.Name)
+		})
 	default:
 		p.children = slices.DeleteFunc(p.children, func(c *part) bool { return isContent(c) && c.Name == p.Name && p.Role != desktop.RoleDocument })
 	}

@@ -70,6 +70,9 @@ type app struct {
 
 	mu       sync.Mutex
 	pairings map[desktop.WindowID]object
+	// appeared holds what was last reported as shown. Qt lists no popup among
+	// its windows, so this is the only way to a context menu.
+	appeared []object
 }
 
 func newApp(name string, pid int) *app {

@@ -11,11 +11,12 @@ const longList = 64
 
 // list asks for an item's children and returns the step that reads them.
 func (k *walk) list(it *item) func() {
-	if it.state.has(stateManagesDescendants) {
+	listBox := k.toolkit == gtk3 && it.native == roleListBox
+	if it.state.has(stateManagesDescendants) && !listBox {
 		// Such a parent makes children on demand, and may claim two billion.
 		return func() { k.readManaged(it) }
 	}
-	if k.toolkit != chromium {
+	if k.toolkit != chromium && !listBox {
 		children := k.childrenOf(it.object)
 		return func() { k.adopt(it, children.objects()) }
 	}

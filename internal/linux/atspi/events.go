@@ -2,6 +2,7 @@ package atspi
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -46,6 +47,7 @@ func (b *bus) receive(message *dbus.Message) {
 		return
 	}
 	a.heard.Add(1)
+	a.noteAppearance(message)
 	b.events.mu.Lock()
 	defer b.events.mu.Unlock()
 	for wake, process := range b.events.watchers {
@@ -56,6 +58,18 @@ func (b *bus) receive(message *dbus.Message) {
 			}
 		}
 	}
+}
+
+func (a *app) noteAppearance(event *dbus.Message) {
+	if len(event.Body) < 2 || event.Body[0] != "showing" || event.Body[1] != int32(1) {
+		return
+	}
+	shown, _ := event.Headers[dbus.FieldPath].Value().(object)
+	const most = 32
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.appeared = slices.DeleteFunc(a.appeared, func(o object) bool { return o == shown })
+	a.appeared = append(a.appeared[max(0, len(a.appeared)-most):], shown)
 }
 
 func matchEventsOf(a *app) string { return "type='signal',sender='" + a.name + "'" }

@@ -1,6 +1,7 @@
 package atspi
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -66,6 +67,7 @@ func (k *walk) entries(menu *item) []*desktop.Node {
 	finish := make([]func(), len(items))
 	for i, it := range items {
 		switch role := it.node.Role; {
+		case k.toolkit == gtk4 && it.extents.rect().Empty():
 		case role == desktop.RoleMenuItem || role == desktop.RoleRow || role == desktop.RoleCell:
 			// Only GTK marks a hidden entry while its menu is closed.
 			if it.state.has(stateVisible) || k.toolkit == qt || k.toolkit == chromium {
@@ -97,7 +99,7 @@ func (k *walk) askEntry(it *item) func() {
 		node := it.node
 		node.State &^= desktop.Offscreen
 		if node.Name = k.cleanName(it, name.text()); node.Name == "" {
-			node.Name = node.Description
+			node.Name = cmp.Or(node.Description, k.firstLabel(it))
 		}
 		if children.count() > 0 {
 			node.State |= desktop.HasMenu
@@ -106,6 +108,22 @@ func (k *walk) askEntry(it *item) func() {
 			node.Shortcut = shortcutOf(binding.text())
 		}
 	}
+}
+
+// firstLabel finds the text of an entry that has it only in a child.
+func (k *walk) firstLabel(it *item) string {
+	for _, child := range k.identify(it, k.childrenOf(it.object).objects()) {
+		text := ""
+		if child.native == roleLabel {
+			text = strings.TrimSpace(k.nameOf(child.object).text())
+		} else if child.node.Role == desktop.RoleGroup {
+			text = k.firstLabel(child)
+		}
+		if text != "" {
+			return text
+		}
+	}
+	return ""
 }
 
 // shortcutOf reads a key binding: Qt's "Ctrl+S", or the last field of GTK's

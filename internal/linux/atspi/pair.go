@@ -119,7 +119,11 @@ func (b *bus) match(ctx context.Context, a *app, w desktop.Window, windows []des
 	if err != nil {
 		return nil, err
 	}
-	frames := s.frames(s.childrenOf(rootPath).objects())
+	roots := s.childrenOf(rootPath).objects()
+	if w.Kind == desktop.PopupWindow && a.toolkit == qt {
+		roots = s.appearedMenus()
+	}
+	frames := s.frames(roots)
 	if err := s.err(); err != nil {
 		s.close()
 		return nil, err
@@ -147,6 +151,13 @@ func (b *bus) match(ctx context.Context, a *app, w desktop.Window, windows []des
 		a.pairings[w.ID] = chosen.object
 	}
 	return &pairing{session: s, frame: chosen, doubt: doubt}, nil
+}
+
+func (s *session) appearedMenus() []object {
+	s.mu.Lock()
+	appeared := slices.Clone(s.appeared)
+	s.mu.Unlock()
+	return slices.DeleteFunc(appeared, func(o object) bool { return s.call(o, accessibleAPI, "GetRole").role() != rolePopupMenu })
 }
 
 // choose picks w's frame. It is sure only when no other frame suits w as well,

@@ -64,6 +64,9 @@ func (e element) do(wanted ...string) error {
 func (e element) press() error {
 	role := e.role.info().portable
 	switch {
+	case e.toolkit == gtk4 && role == desktop.RoleComboBox:
+		// Its inner button would open a list that only real input can close again.
+		return e.lacks("has no click action")
 	case e.toolkit == chromium:
 		// The first action is always the click, under a name that follows the state.
 		return e.send(e.object, actionAPI, "DoAction", int32(0))
@@ -72,7 +75,7 @@ func (e element) press() error {
 		return e.lacks("has no click action")
 	case e.part == rowPart:
 		return e.lacks("has no click action")
-	case role == desktop.RoleCell && e.toolkit == qt:
+	case e.toolkit == qt && (role == desktop.RoleCell || role == desktop.RoleRow):
 		return e.lacks("has no click action")
 	case role == desktop.RoleCell:
 		return e.do("toggle")

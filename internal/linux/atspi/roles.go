@@ -38,6 +38,7 @@ const (
 	roleSection       nativeRole = 85
 	roleSpreadsheet   nativeRole = 92
 	roleWebDocument   nativeRole = 95
+	roleListBox       nativeRole = 98
 	roleStatic        nativeRole = 116
 )
 
@@ -165,7 +166,7 @@ func portableRole(kit toolkit, role nativeRole, state states, parent *item) desk
 }
 
 // portableState maps the states that mean something for the role.
-func portableState(role desktop.Role, native nativeRole, state states) desktop.State {
+func portableState(kit toolkit, role desktop.Role, native nativeRole, state states) desktop.State {
 	var portable desktop.State
 	set := func(flag desktop.State, on bool) {
 		if on {
@@ -176,15 +177,16 @@ func portableState(role desktop.Role, native nativeRole, state states) desktop.S
 	set(desktop.Disabled, !state.has(stateEnabled|stateSensitive))
 	set(desktop.Focused, state.has(stateFocused))
 	set(desktop.Selected, state.has(stateSelected))
-	set(desktop.Checked, state.has(stateChecked) || state.has(statePressed) && (role == desktop.RoleToggleButton || role == desktop.RoleButton))
+	// A GTK 4 toggle is a button that stays pressed. Elsewhere that lasts a moment.
+	set(desktop.Checked, state.has(stateChecked) || state.has(statePressed) && (role == desktop.RoleToggleButton || role == desktop.RoleButton && kit == gtk4))
 	set(desktop.Mixed, state.has(stateIndeterminate) && role != desktop.RoleProgress)
 	set(desktop.Expanded, state.has(stateExpanded))
-	set(desktop.Collapsed, state.has(stateExpandable) && !state.has(stateExpanded) && role != desktop.RoleComboBox)
+	set(desktop.Collapsed, state.has(stateExpandable) && !state.has(stateExpanded) && role != desktop.RoleComboBox && role != desktop.RoleMenuItem)
 	set(desktop.Editable, state.has(stateEditable) && !state.has(stateReadOnly) && role.IsControl())
 	set(desktop.Secure, native == rolePasswordText)
 	set(desktop.Modal, state.has(stateModal) && (role == desktop.RoleDialog || role == desktop.RoleAlert))
 	set(desktop.Checkable, state.has(stateCheckable) || native == roleCheckMenuItem || native == roleRadioMenuItem)
-	set(desktop.HasMenu, role == desktop.RoleMenuItem && (native == roleMenu || state.has(stateHasPopup)))
+	set(desktop.HasMenu, role == desktop.RoleMenuItem && (native == roleMenu || state.has(stateHasPopup|stateExpandable)))
 	set(desktop.Busy, state.has(stateBusy) && role == desktop.RoleDocument)
 	return portable
 }

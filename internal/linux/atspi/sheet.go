@@ -95,7 +95,7 @@ func (k *walk) readCells(sheet *item, places []position) []*desktop.Node {
 			cells = append(cells, &desktop.Node{
 				Handle: address{k.name, sheet.object, at.String()}.handle(), Role: desktop.RoleCell, NativeRole: roleTableCell.info().name,
 				Name: at.String(), Value: facts[i][0].text(), Bounds: bounds,
-				State: portableState(desktop.RoleCell, roleTableCell, facts[i][1].states()),
+				State: portableState(k.toolkit, desktop.RoleCell, roleTableCell, facts[i][1].states()),
 			})
 		}
 	}

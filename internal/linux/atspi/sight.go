@@ -113,3 +113,20 @@ func (k *walk) place(it *item) {
 		it.node.State |= desktop.Offscreen
 	}
 }
+
+// placePopover moves a GTK 4 popover to the window that it is drawn in. Its own
+// extents say only what it points at.
+func (k *walk) placePopover(it *item) {
+	const popupLayer, arrow = 5, 24
+	claimed := it.projection.apply(it.extents.rect())
+	for _, popup := range k.popups {
+		spareX, spareY := popup.Width-claimed.Width, popup.Height-claimed.Height
+		if min(spareX, spareY) < 0 || max(spareX, spareY) > arrow*int(it.projection.scale) || as[uint32](k.call(it.object, componentAPI, "GetLayer")) != popupLayer {
+			continue
+		}
+		it.projection.offset.X += popup.X + spareX/2 - claimed.X
+		it.projection.offset.Y += popup.Y + spareY/2 - claimed.Y
+		it.node.Role, it.clip, it.scrolls = desktop.RoleMenu, desktop.Rect{}, false
+		return
+	}
+}

@@ -20,6 +20,8 @@ type walk struct {
 	opts desktop.ReadOptions
 	// doubt says why the tree may be another window's.
 	doubt string
+	// popups are where the windows of open GTK 4 popovers are.
+	popups []desktop.Rect
 	// shallow reads an element without what is under it.
 	shallow bool
 	// busy bounds the nodes that have calls in flight.
@@ -91,6 +93,17 @@ func (c *Client) within(ctx context.Context, w desktop.Window, work func(k *walk
 	case w.Kind == desktop.DialogWindow:
 		window.node.Role = desktop.RoleDialog
 	}
+	if k.toolkit == gtk4 {
+		windows, err := c.screen.Windows(ctx)
+		if err != nil {
+			return err
+		}
+		for _, other := range windows {
+			if other.Kind == desktop.PopupWindow && other.App.Process == w.App.Process {
+				k.popups = append(k.popups, other.Bounds)
+			}
+		}
+	}
 	err = work(k, window)
 	return cmp.Or(k.err(), err)
 }
@@ -130,7 +143,7 @@ func (k *walk) classify(it *item) {
 	role := portableRole(k.toolkit, it.native, it.state, it.parent)
 	it.node = &desktop.Node{
 		Handle: k.handle(it.object), Role: role, NativeRole: it.native.info().name,
-		State: portableState(role, it.native, it.state),
+		State: portableState(k.toolkit, role, it.native, it.state),
 	}
 	if k.toolkit == qt && role == desktop.RoleTab && it.state.has(stateFocused) {
 		// That is how Qt marks the current tab, wherever the keyboard is.
@@ -138,6 +151,7 @@ func (k *walk) classify(it *item) {
 	}
 	if it.parent != nil {
 		k.inherit(it, it.parent)
+		k.placePopover(it)
 	}
 }
 
