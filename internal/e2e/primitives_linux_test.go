@@ -82,7 +82,7 @@ func TestClick(t *testing.T) {
 		})
 		a.step("right, then the menu", func(a onForm) {
 			a.confirms("click", "Pad", "--right", "--foreground")
-			a.sends("click", "Unmark")
+			a.sends(a.foregroundIn([]string{"click", "Unmark"}, testdesk.Qt5)...)
 			a.recorded("menu", "Pad menu", "Unmark")
 			if a.see().has("Unmark") {
 				a.t.Fatal("the menu is still open")

@@ -13,9 +13,6 @@ import (
 // each thing: the bus, a capture of one pixel, and a gesture of no events.
 func (h halves) Status(ctx context.Context) (desktop.GrantReport, error) {
 	frame, captureErr := h.display.CaptureArea(ctx, desktop.Modern, desktop.Rect{Width: 1, Height: 1})
-	if captureErr != nil && desktop.HasCode(captureErr, desktop.Unsupported) {
-		frame, captureErr = h.display.CaptureArea(ctx, desktop.Classic, desktop.Rect{Width: 1, Height: 1})
-	}
 	if frame != nil && frame.Release != nil {
 		frame.Release()
 	}

@@ -146,12 +146,8 @@ func (k *walk) findName(it *item) {
 	if node.State.Has(desktop.Editable) {
 		attributes = k.call(it.object, accessibleAPI, "GetAttributes")
 	}
-	for _, relation := range as[[][]any](relations) {
-		kind, _ := relation[0].(uint32)
-		targets, _ := relation[1].([][]any)
-		if labels := objectsOf(targets); kind == relationLabelledBy && len(labels) > 0 {
-			node.Name = k.cleanName(it, k.nameOf(labels[0]).text())
-		}
+	if labels := relations.related(relationLabelledBy); len(labels) > 0 {
+		node.Name = k.cleanName(it, k.nameOf(labels[0]).text())
 	}
 	node.Description = strings.TrimSpace(description.text())
 	if k.toolkit == qt {

@@ -91,7 +91,11 @@ func (k *walk) entries(menu *item) []*desktop.Node {
 
 func (k *walk) askEntry(it *item) func() {
 	name, binding := k.nameOf(it.object), k.call(it.object, actionAPI, "GetKeyBinding", int32(0))
-	var children *reply
+	// Qt and GTK 4 have no state for an entry that opens a submenu.
+	var children, relations *reply
+	if k.toolkit == gtk4 {
+		relations = k.call(it.object, accessibleAPI, "GetRelationSet")
+	}
 	if k.toolkit == qt {
 		children = k.property(it.object, accessibleAPI, "ChildCount")
 	}
@@ -101,7 +105,7 @@ func (k *walk) askEntry(it *item) func() {
 		if node.Name = k.cleanName(it, name.text()); node.Name == "" {
 			node.Name = cmp.Or(node.Description, k.firstLabel(it))
 		}
-		if children.count() > 0 {
+		if children.count() > 0 || len(relations.related(relationControls)) > 0 {
 			node.State |= desktop.HasMenu
 		}
 		if !node.State.Has(desktop.HasMenu) {

@@ -73,6 +73,8 @@ func (e element) press() error {
 	case role == desktop.RoleTextField || role == desktop.RoleSpinButton:
 		// Its "activate" is the Return key, not a click.
 		return e.lacks("has no click action")
+	case e.toolkit == qt && role == desktop.RoleMenuItem && e.states.has(stateShowing) && slices.Contains(e.actionNames(e.object), "Press"):
+		return e.lacks("would fire and leave its menu open")
 	case e.part == rowPart:
 		return e.lacks("has no click action")
 	case e.toolkit == qt && (role == desktop.RoleCell || role == desktop.RoleRow):

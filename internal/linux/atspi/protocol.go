@@ -36,7 +36,11 @@ const (
 	windowSpace uint32 = 1
 )
 
-const relationLabelledBy = 2
+// Kinds of relation.
+const (
+	relationLabelledBy = 2
+	relationControls = 3
+)
 
 // object is the path of an accessible within its application. "" is none.
 type object = dbus.ObjectPath

@@ -172,6 +172,16 @@ func (r *reply) object() object { return objectOf(as[[]any](r)) }
 
 func (r *reply) objects() []object { return objectsOf(as[[][]any](r)) }
 
+// related reads the targets of one kind of relation from a relation set.
+func (r *reply) related(kind uint32) []object {
+	for _, relation := range as[[][]any](r) {
+		if targets, ok := relation[len(relation)-1].([][]any); ok && relation[0] == kind {
+			return objectsOf(targets)
+		}
+	}
+	return nil
+}
+
 func objectOf(reference []any) object {
 	if len(reference) < 2 {
 		return ""

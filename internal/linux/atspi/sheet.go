@@ -97,6 +97,9 @@ func (k *walk) readCells(sheet *item, places []position) []*desktop.Node {
 				Name: at.String(), Value: facts[i][0].text(), Bounds: bounds,
 				State: portableState(k.toolkit, desktop.RoleCell, roleTableCell, facts[i][1].states()),
 			})
+			if !sheet.state.has(stateFocused) {
+				cells[len(cells)-1].State &^= desktop.Focused
+			}
 		}
 	}
 	return cells

@@ -43,6 +43,9 @@ func (k *walk) sightOf(parent, it *item) sight {
 		return shown
 	case it.state.has(stateShowing):
 		return shown
+	case it.native == roleViewport && it.state.has(stateVisible):
+		// GTK 3 takes a viewport for its own content, and so for scrolled away.
+		return shown
 	case !it.state.has(stateVisible) || it.native == roleScrollBar || it.node.Role == desktop.RoleMenu || it.node.Role == desktop.RoleMenuItem:
 		return hidden
 	case it.scrolls && parent.native != rolePageTab:

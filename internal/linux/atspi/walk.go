@@ -161,6 +161,13 @@ func (k *walk) inherit(it, parent *item) {
 	if k.toolkit == gtk4 {
 		it.node.State |= parent.node.State & desktop.Disabled
 	}
+	if k.toolkit == gtk4 && parent.native == roleMenuBar {
+		it.node.State |= desktop.HasMenu
+	}
+	if parent.state.has(stateManagesDescendants) && !parent.state.has(stateFocused) && parent.native != roleListBox {
+		// A table's current cell claims the focus even when the table has none.
+		it.node.State &^= desktop.Focused
+	}
 	if k.clips(parent) && !parent.node.Bounds.Empty() {
 		it.clip = parent.node.Bounds
 		if !parent.clip.Empty() && it.clip.Overlaps(parent.clip) {

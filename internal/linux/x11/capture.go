@@ -15,23 +15,21 @@ import (
 func (s *Server) CaptureWindow(ctx context.Context, engine desktop.Engine, w desktop.Window) (*desktop.Frame, error) {
 	return s.captureWith(ctx, func(c *conn) (*desktop.Frame, error) {
 		if engine == desktop.Classic {
-			return c.captureUncovered(ctx, s.address, w)
+			return c.captureUncovered(w)
 		}
 		return c.captureRedirected(ctx, xproto.Window(w.ID))
 	})
 }
 
-// CaptureArea reads what is on the screen, clipped to its edges.
-func (s *Server) CaptureArea(ctx context.Context, engine desktop.Engine, area desktop.Rect) (*desktop.Frame, error) {
+// CaptureArea reads what is on the screen, clipped to its edges. Both engines do
+// that alike.
+func (s *Server) CaptureArea(ctx context.Context, _ desktop.Engine, area desktop.Rect) (*desktop.Frame, error) {
 	return s.captureWith(ctx, func(c *conn) (*desktop.Frame, error) {
 		area, err := c.onScreen(area)
 		if err != nil {
 			return nil, err
 		}
-		if engine == desktop.Classic {
-			return c.readClassic(ctx, s.address, area)
-		}
-		return c.readPixels(xproto.Drawable(c.root), desktop.Point{X: area.X, Y: area.Y}, area)
+		return c.readScreen(area)
 	})
 }
 

@@ -115,7 +115,7 @@ func (c *conn) greet(screen int) (err error) {
 func (c *conn) findExtensions() error {
 	cookies := map[string]xproto.QueryExtensionCookie{}
 	c.batch(func() {
-		for _, name := range []string{"Composite", "DAMAGE", "MIT-SHM", "RANDR", "SHAPE", "SYNC", "X-Resource", "XFIXES", "XINERAMA", "XKEYBOARD", "XTEST"} {
+		for _, name := range []string{"Composite", "DAMAGE", "MIT-SHM", "RANDR", "SHAPE", "SYNC", "X-Resource", "XFIXES", "XKEYBOARD", "XTEST"} {
 			cookies[name] = xproto.QueryExtension(c.x, uint16(len(name)), name)
 		}
 	})
