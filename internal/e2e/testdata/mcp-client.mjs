@@ -1,0 +1,54 @@
+// @ts-check
+// Enters text in Mousepad and saves it, through the official TypeScript client.
+// Usage: node mcp-client.mjs DESKHAND TEXT FILE IMAGE
+import { writeFileSync } from "node:fs";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+
+/** @typedef {import("@modelcontextprotocol/sdk/types.js").CallToolResult} Result */
+
+const [command, text, file, image] = process.argv.slice(2);
+const env = /** @type {Record<string, string>} */ (process.env);
+const client = new Client({ name: "outside-check", version: "1" }, { capabilities: { elicitation: {} } });
+client.setRequestHandler(ElicitRequestSchema, (request) => {
+  console.log(`asked: ${request.params.message}`);
+  return { action: "accept", content: { allow: true } };
+});
+await client.connect(new StdioClientTransport({ command, args: ["mcp"], env }));
+
+/**
+ * @param {string} name
+ * @param {Record<string, unknown>} args
+ * @returns {Promise<Result>}
+ */
+async function call(name, args) {
+  const result = /** @type {Result} */ (await client.callTool({ name, arguments: args }));
+  if (result.isError) throw new Error(`${name}: ${JSON.stringify(result.content)}`);
+  return result;
+}
+
+/**
+ * @param {Result} result
+ * @param {string} description how the element's line goes on after its ID
+ * @returns {string}
+ */
+function idOf(result, description) {
+  const lines = result.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+  const found = new RegExp(`(e\\d+) ${description}`).exec(lines);
+  if (!found) throw new Error(`no ${description} in ${lines}`);
+  return found[1];
+}
+
+// The client checks every schema as it reads the list.
+await client.listTools();
+const editor = await call("see", { app: "Mousepad" });
+await call("type", { text, on: idOf(editor, "textArea") });
+const dialog = await call("menu", { action: "click", path: "File > Save As", app: "Mousepad", expect: "Cancel" });
+const name = idOf(dialog, "textField");
+await call("set_value", { value: file, on: name });
+await call("press", { keys: ["return"], on: name });
+for (const block of (await call("see", { app: "Mousepad", screenshot: true })).content) {
+  if (block.type === "image") writeFileSync(image, Buffer.from(block.data, "base64"));
+}
+await client.close();
