@@ -42,7 +42,7 @@ func TestTheTypeScriptClientSavesAFile(t *testing.T) {
 	desk := testdesk.New(t)
 	desk.Mousepad()
 	file, shot := desk.Path("saved.txt"), desk.Path("shot.png")
-	said := desk.Run(desk.Command("node", script, testdesk.Binary(t), text, file, shot)).OK().Text
+	said := desk.Run(desk.Command("node", script, testdesk.Binary(t), text, filepath.Base(file), shot)).OK().Text
 	desk.Eventually("the saved text", func() bool {
 		saved, _ := os.ReadFile(file)
 		return strings.TrimSpace(string(saved)) == text

@@ -44,10 +44,10 @@ function idOf(result, description) {
 await client.listTools();
 const editor = await call("see", { app: "Mousepad" });
 await call("type", { text, on: idOf(editor, "textArea") });
+await call("press", { keys: ["mod+home"], snapshot: "latest" });
 const dialog = await call("menu", { action: "click", path: "File > Save As", app: "Mousepad", expect: "Cancel" });
-const name = idOf(dialog, "textField");
-await call("set_value", { value: file, on: name });
-await call("press", { keys: ["return"], on: name });
+await call("set_value", { value: file, on: idOf(dialog, "textField") });
+await call("click", { on: idOf(dialog, 'button "Save"'), wait_for: "30s" });
 for (const block of (await call("see", { app: "Mousepad", screenshot: true })).content) {
   if (block.type === "image") writeFileSync(image, Buffer.from(block.data, "base64"));
 }
