@@ -2,6 +2,7 @@
 // Enters text in Mousepad and saves it, through the official TypeScript client.
 // Usage: node mcp-client.mjs DESKHAND TEXT FILE IMAGE
 import { writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -30,11 +31,19 @@ async function call(name, args) {
 
 /**
  * @param {Result} result
+ * @returns {string}
+ */
+function textOf(result) {
+  return result.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+}
+
+/**
+ * @param {Result} result
  * @param {string} description how the element's line goes on after its ID
  * @returns {string}
  */
 function idOf(result, description) {
-  const lines = result.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
+  const lines = textOf(result);
   const found = new RegExp(`(e\\d+) ${description}`).exec(lines);
   if (!found) throw new Error(`no ${description} in ${lines}`);
   return found[1];
@@ -47,7 +56,12 @@ await call("type", { text, on: idOf(editor, "textArea") });
 await call("press", { keys: ["mod+home"], snapshot: "latest" });
 const dialog = await call("menu", { action: "click", path: "File > Save As", app: "Mousepad", expect: "Cancel" });
 await call("set_value", { value: file, on: idOf(dialog, "textField") });
-await call("click", { on: idOf(dialog, 'button "Save"'), wait_for: "30s" });
+// The dialog enables its button a moment after the name changes.
+const deadline = Date.now() + 60_000;
+while (/"Save".* disabled/.test(textOf(await call("see", { app: "Mousepad" }))) && Date.now() < deadline) {
+  await setTimeout(50);
+}
+await call("click", { on: idOf(dialog, 'button "Save"') });
 for (const block of (await call("see", { app: "Mousepad", screenshot: true })).content) {
   if (block.type === "image") writeFileSync(image, Buffer.from(block.data, "base64"));
 }
