@@ -8,7 +8,7 @@ import (
 )
 
 // Only a lock taken during initialisation keeps main on the main thread.
-func init() { runtime.LockOSThread() } //nolint:gochecknoinits // See above.
+func init() { runtime.LockOSThread() }
 
 func openPlatform() *desktop.Platform { return macos.Open(macos.ThisMac()) }
 

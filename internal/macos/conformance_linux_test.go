@@ -7,8 +7,6 @@ import (
 	"github.com/deskhand/deskhand/internal/macos/standin"
 )
 
-func TestMain(m *testing.M) { standin.Main(m) }
-
 func TestConformance(t *testing.T) {
 	conformance.Run(t, func(t *testing.T) conformance.Subject {
 		t.Helper()
@@ -33,5 +31,3 @@ func TestConformance(t *testing.T) {
 		return subject
 	})
 }
-
-type desk = standin.Desk

@@ -115,8 +115,8 @@ func (b *backend) Windows(ctx context.Context) ([]desktop.Window, error) {
 		if front != 0 || survey.Fresh {
 			app.Active = record.PID == front
 		}
-		w, real := describeWindow(record, app, survey, c.spaces[record.ID])
-		if !real {
+		w, inUse := describeWindow(record, app, survey, c.spaces[record.ID])
+		if !inUse {
 			continue
 		}
 		// Without the app's word, its frontmost window is the best guess.

@@ -116,8 +116,10 @@ func (x *session) read(element native.Ref, names ...string) (values, error) {
 		return nil, err
 	}
 	found := make(values, len(names))
-	for i, slot := range slots[:min(len(slots), len(names))] {
-		found[names[i]] = slot
+	for i, name := range names {
+		if i < len(slots) {
+			found[name] = slots[i]
+		}
 	}
 	return found, nil
 }

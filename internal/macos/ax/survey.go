@@ -35,6 +35,15 @@ type Survey struct {
 	Windows map[desktop.WindowID]Facts
 }
 
+func (s Survey) hasSheet(owner desktop.WindowID) bool {
+	for _, facts := range s.Windows {
+		if facts.Modal && facts.Owner == owner && owner != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // memory is what is kept about one run of an app.
 type memory struct {
 	survey Survey

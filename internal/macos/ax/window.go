@@ -142,6 +142,9 @@ func (c *Client) FocusOf(ctx context.Context, w desktop.Window) (Focus, error) {
 // differ in which of these they accept, so only the caller's read-back counts.
 func (c *Client) Raise(ctx context.Context, w desktop.Window) error {
 	return c.do(ctx, w.App, func(x *session) error {
+		if survey, _ := x.survey(winserver.All(x.Scope)); survey.hasSheet(w.ID) {
+			return desktop.Errorf(desktop.TargetBlocked, "a sheet holds the window's keyboard").WithHint("run `deskhand see` and answer the sheet")
+		}
 		var steps []func() error
 		if w.ID != 0 && w.Kind != desktop.PopupWindow {
 			element, err := x.exactWindow(w)

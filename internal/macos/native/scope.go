@@ -15,7 +15,7 @@ type Scope struct {
 	*Core
 	*Frameworks
 
-	ctx       context.Context //nolint:containedctx // A scope lasts for one call.
+	ctx       context.Context
 	owned     []Ref
 	committed atomic.Bool
 }
@@ -50,24 +50,26 @@ func call[T any](ctx context.Context, f *Frameworks, work func(*Scope) (T, error
 	defer cancel()
 
 	var result, none T
+	var failure error
 	if err := f.enter(); err != nil {
 		return none, err
 	}
-	s, done := f.newScope(ctx), make(chan error, 1)
+	s, ended := f.newScope(ctx), make(chan struct{})
 	go place(func() {
 		defer f.running.Done()
-		done <- s.run(func(s *Scope) (err error) {
+		defer close(ended)
+		failure = s.run(func(s *Scope) (err error) {
 			result, err = work(s)
 			return err
 		})
 	})
 	select {
-	case err := <-done:
-		return result, err
+	case <-ended:
+		return result, failure
 	case <-ctx.Done():
 		f.countAbandoned(1)
 		go func() {
-			<-done
+			<-ended
 			f.countAbandoned(-1)
 		}()
 		err := desktop.AsError(ctx.Err())

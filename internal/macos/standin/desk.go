@@ -45,6 +45,8 @@ type Desk struct {
 	FrameworkError int
 	// Stuck names a question, such as "classic image", that gets no answer for now.
 	Stuck string
+	// Waiting counts the questions and handlers that are being held back.
+	Waiting int
 	// Before is called ahead of each question.
 	Before func(question string)
 
@@ -90,6 +92,8 @@ type App struct {
 	MenuBar, Extras *Element
 	// Key is the window that gets the app's keys.
 	Key *Window
+	// OnKey, if set, sees each chord first, such as "shift+cmd+g", and may use it up.
+	OnKey func(d *Desk, chord string) (used bool)
 	// Hung makes each accessibility request run into its timeout.
 	Hung bool
 	// Refuses lists the requests that it ignores: AXFrontmost or a selector.

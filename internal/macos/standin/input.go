@@ -157,6 +157,7 @@ func (d *Desk) key(app *App, e Posted) {
 	}
 	edits := focused != nil && focused.Settable["AXSelectedText"] != nil
 	switch {
+	case app.OnKey != nil && app.OnKey(d, chord.String()):
 	case edits && chord.String() == "cmd+a":
 		focused.Set("AXSelectedTextRange", Selection{0, len(focused.units())})
 	case edits && chord.String() == "delete":

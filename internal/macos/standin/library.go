@@ -62,7 +62,7 @@ var loadLibrary = sync.OnceValues(func() (*library, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make a folder for the stand-in: %w", err)
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // A loaded library needs no file.
+	defer os.RemoveAll(dir)
 	path, err := Build(dir)
 	if err != nil {
 		return nil, err
@@ -129,14 +129,12 @@ type waiting struct {
 
 func (m *Mac) answer(q question) any {
 	name := as[string](q[0])
-	for {
-		m.mu.Lock()
-		d := m.desk
-		if d.Stuck != name && (name != "handler" || d.Handlers != FireLate) {
-			break
-		}
+	m.mu.Lock()
+	for d := m.desk; d.Stuck == name || name == "handler" && d.Handlers == FireLate; d.Waiting-- {
+		d.Waiting++
 		m.mu.Unlock()
 		time.Sleep(time.Millisecond)
+		m.mu.Lock()
 	}
 	answer := m.desk.answer(name, q)
 	m.settle()

@@ -31,7 +31,7 @@ import (
 )
 
 // Only a lock taken during initialisation keeps TestMain on the main thread.
-func init() { runtime.LockOSThread() } //nolint:gochecknoinits // See above.
+func init() { runtime.LockOSThread() }
 
 // Main is a TestMain that serves the main run loop while the tests run.
 func Main(m *testing.M) { os.Exit(macos.Serve(m.Run)) }

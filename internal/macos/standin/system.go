@@ -184,7 +184,7 @@ for argument; do [ "$argument" != /missing ] || { echo "/missing does not exist"
 func (d *Desk) runPrograms() {
 	notes, _ := filepath.Glob(filepath.Join(d.programs, "*.run"))
 	for _, note := range notes {
-		content, err := os.ReadFile(note) //nolint:gosec // The folder is the test's own.
+		content, err := os.ReadFile(note)
 		must(err)
 		must(os.Remove(note))
 		parts := strings.Split(string(content), "\x00")
