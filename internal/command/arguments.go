@@ -110,3 +110,13 @@ func (c *Command) FirstExample() string {
 	first, _, _ := strings.Cut(c.Example, "\n")
 	return first
 }
+
+// namedApp is the app argument as it was given, if the command has one.
+func (c *Command) namedApp(args any) string {
+	for _, field := range c.Fields() {
+		if value := field.in(args); field.Name == "app" && value.Kind() == reflect.String {
+			return value.String()
+		}
+	}
+	return ""
+}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,7 @@ func (c *Call) dispatch(ctx context.Context, cmd *Command, args any) Response {
 	ctx, cancel := cmd.bound(ctx, args, 0)
 	defer cancel()
 	run := c.begin(cmd)
+	run.asked = cmd.namedApp(args)
 	if cmd.Kind != Acts {
 		return run.end(run.handle(ctx, args))
 	}
@@ -65,6 +67,8 @@ func (c *Call) reject(cmd *Command, err error) Response { return c.begin(cmd).en
 type execution struct {
 	call *Call
 	cmd  *Command
+	// asked is the app that the request named, for an entry that learns of no other.
+	asked string
 
 	mu    sync.Mutex
 	entry receipts.Entry
@@ -179,7 +183,7 @@ func (e *execution) end(result Result, err error) Response {
 	if capturing, ok := result.(Capturing); ok {
 		e.entry.Captures = capturing.CaptureMarks()
 	}
-	e.entry.Conclude(response.Target, response.Outcome, response.Err)
+	e.entry.Conclude(cmp.Or(response.Target, desktop.Window{App: desktop.App{Name: e.asked}}), response.Outcome, response.Err)
 	if err := e.call.runtime.Journal.Append(e.entry); err != nil {
 		response.Messages = append(response.Messages, err.Error())
 	}

@@ -105,8 +105,9 @@ func withoutDashes(help string) string {
 	return strings.Join(words, " ")
 }
 
-// description gives each action with the arguments that not all of them take.
+// description gives each action with the arguments that set it apart.
 func (t *tool) description() string {
+	const common = 4
 	if len(t.members) == 1 {
 		return withoutDashes(t.members[0].cmd.Summary)
 	}
@@ -120,7 +121,7 @@ func (t *tool) description() string {
 	for i, m := range t.members {
 		var own []string
 		for _, field := range offered(m.cmd) {
-			if field.Required || takers[field.Name]*2 <= len(t.members) {
+			if field.Required || takers[field.Name] < min(common, len(t.members)) {
 				own = append(own, field.Name)
 			}
 		}
