@@ -25,6 +25,8 @@ type Actor struct {
 	// another's effect for its own. realInput guards the one keyboard and pointer.
 	turns     turns[desktop.Process]
 	realInput turns[struct{}]
+	// clipboard lets one paste at a time borrow the clipboard.
+	clipboard turns[struct{}]
 	// placedCaret is the field in which a caret was last placed on purpose.
 	placedCaret atomic.Pointer[desktop.Handle]
 }

@@ -5,6 +5,10 @@ func All() Catalogue {
 	return Catalogue{
 		// Observing.
 		seeCommand(),
+		stateCommand(),
+		textCommand(),
+		findCommand(),
+		verifyCommand(),
 		menuListCommand(),
 
 		// Acting on what a snapshot showed.
@@ -17,6 +21,11 @@ func All() Catalogue {
 		moveCommand(),
 		menuClickCommand(),
 		actionCommand(),
+		quickCommand(),
+		quickListCommand(),
+		pasteCommand(),
+		selectTextCommand(),
+		batchCommand(),
 
 		// Apps, windows and the rest of the desktop.
 		appListCommand(),
@@ -35,6 +44,7 @@ func All() Catalogue {
 		daemonStatusCommand(),
 		daemonRunCommand(),
 		bridgeStatusCommand(),
+		learnCommand(),
 		versionCommand(),
 	}
 }

@@ -1,0 +1,286 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/see"
+	"github.com/deskhand/deskhand/snapshot"
+)
+
+// Kept is the successor, or nil.
+func (r *Result) Kept() *string { return r.SnapshotID }
+
+// Recap is the headline with the notes, and none of the changes.
+func (r *Result) Recap() string {
+	return strings.Join(append([]string{r.Headline()}, r.Notes...), "; ")
+}
+
+// Element is the ID that p names, or 0.
+func (p Place) Element() snapshot.ElementID { return p.id }
+
+// Places are both ends of a drag.
+func (d Drag) Places() ([]Place, error) {
+	from, fromErr := d.Place()
+	to, toErr := parsePlace(d.To, d.Coordinates)
+	return []Place{from, to}, cmp.Or(fromErr, toErr)
+}
+
+// Sequence carries the evidence from each of several actions to the next, and
+// sums up what they changed. It is for one goroutine.
+type Sequence struct {
+	actor   *Actor
+	session string
+	// shared is what the caller said of all the steps.
+	shared Options
+	// current is the snapshot that the next step acts on, or nil.
+	current *snapshot.Snapshot
+	// ended says that the window of current has closed and left no owner.
+	ended bool
+	// first is the window just before the first action.
+	first *see.Look
+	// known is what the caller knew of each window.
+	known   map[desktop.WindowID]*snapshot.View
+	private []string
+	sent    bool
+}
+
+// NewSequence starts a sequence whose steps share a snapshot or a target.
+func (a *Actor) NewSequence(session string, shared Options) (*Sequence, error) {
+	s := &Sequence{actor: a, session: session, shared: shared, known: map[desktop.WindowID]*snapshot.View{}}
+	if shared.Snapshot == "" {
+		return s, nil
+	}
+	snap, err := a.store.Get(session, shared.Snapshot)
+	if err == nil {
+		s.moveTo(snap)
+	}
+	return s, err
+}
+
+func (s *Sequence) moveTo(snap *snapshot.Snapshot) {
+	s.current, s.ended = snap, false
+	if id := snap.View.Window().ID; s.known[id] == nil && !s.sent {
+		s.known[id] = snap.View
+	}
+}
+
+// Target is the window of a step that names none.
+func (s *Sequence) Target() see.Target {
+	if s.current != nil && s.current.View.Window().ID != 0 {
+		return see.Target{WindowID: s.current.View.Window().ID}
+	}
+	return s.shared.Target
+}
+
+// Aim gives a step its snapshot, once the labels among its places are in one.
+func (s *Sequence) Aim(ctx context.Context, opts *Options, places []Place) error {
+	snap, err := s.evidence(ctx, *opts, places)
+	if err != nil {
+		return err
+	}
+	if len(snap.View.Windows) > 0 {
+		if err := s.enter(ctx, snap); err != nil {
+			return err
+		}
+	}
+	s.moveTo(snap)
+	for _, p := range places {
+		if p.label != "" && s.sent && opts.Snapshot == "" {
+			if err := s.awaitLabel(ctx, p.label, opts.Within, cmp.Or(opts.WaitFor.Std(), s.shared.WaitFor.Std(), expectWait)); err != nil {
+				return err
+			}
+		}
+	}
+	opts.Snapshot = s.current.ID
+	return nil
+}
+
+func (s *Sequence) evidence(ctx context.Context, opts Options, places []Place) (*snapshot.Snapshot, error) {
+	var id snapshot.ElementID
+	for _, p := range places {
+		id = cmp.Or(id, p.id)
+	}
+	switch {
+	case opts.Snapshot != "" || opts.Given():
+	case s.current != nil && !s.ended && (id == 0 || s.current.Element(id) != nil):
+		return s.current, nil
+	case s.ended && id == 0:
+		return nil, stale("%s has closed, so this step has no window", see.DescribeWindow(s.current.View.Window()))
+	default:
+		// An ID may be one that only `find` showed, or that an earlier step renamed.
+		opts.Target = s.shared.Target
+	}
+	return s.actor.Evidence(ctx, s.session, opts, id)
+}
+
+// enter notes what the caller knew of a window. At the start it refuses a prompt
+// that the caller has not seen: the first successor would vouch for it.
+func (s *Sequence) enter(ctx context.Context, snap *snapshot.Snapshot) error {
+	w := snap.View.Window()
+	if s.first != nil && (s.known[w.ID] != nil || snap == s.current) {
+		return nil
+	}
+	t := &attempt{Actor: s.actor, snap: snap}
+	if s.first == nil && !s.sent && snap == s.current {
+		t.opts = s.shared
+	}
+	if err := t.lookAgain(ctx, w); err != nil {
+		return err
+	}
+	if err := t.checkPrompts(); err != nil {
+		return err
+	}
+	s.first, s.known[w.ID] = cmp.Or(s.first, t.before), cmp.Or(s.known[w.ID], snap.View)
+	return nil
+}
+
+// awaitLabel waits until an element that can be used has label as its whole
+// name. A part of a name could be answered by anything that happens to be there.
+func (s *Sequence) awaitLabel(ctx context.Context, label, within string, patience time.Duration) error {
+	if ready, _ := hasLabel(s.current, label, within); ready {
+		return nil
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	waiter := s.actor.observer.Watch(ctx, s.current.View.Window())
+	for deadline := time.Now().Add(patience); ; {
+		look, err := s.look(ctx)
+		if err != nil && !desktop.HasCode(err, desktop.AppNotResponding) {
+			return err
+		}
+		ready, present := false, false
+		if err == nil {
+			ready, present = hasLabel(&snapshot.Snapshot{View: look.View}, label, within)
+		}
+		if !ready && waiter.Next(ctx, deadline) {
+			continue
+		}
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+		// One that is only a text, disabled or blocked is for the step to judge.
+		if s.advance(look); present {
+			return nil
+		}
+		near := slices.DeleteFunc(slices.Collect(look.All()), func(e *snapshot.Element) bool { return scoreLabel(e, see.FoldLabel(label), nil) == 0 })
+		names := make([]string, len(near))
+		for i, e := range near {
+			names[i] = e.Describe()
+		}
+		return desktop.Errorf(desktop.ElementNotFound, "nothing labelled %s appeared in %s", quoteShort(label), patience).
+			WithCandidates(names).WithHint("after the first action a label must be the whole name; for one off the screen, put a find step before it")
+	}
+}
+
+// hasLabel reports whether a label is the whole name of an element that is ready
+// for an action, and whether it is that of any which the action would choose.
+func hasLabel(snap *snapshot.Snapshot, label, within string) (ready, present bool) {
+	role, name := see.SplitRole(label)
+	wanted := see.FoldLabel(name)
+	for _, view := range []*snapshot.View{snap.View, snap.Extra} {
+		for e := range view.All() {
+			if see.FoldLabel(e.Name) != wanted || e.Parent < 0 || role != "" && e.Role != role || within != "" && !(candidate{e, view}).within(within) {
+				continue
+			}
+			if !e.Blocked && e.Role.IsControl() && !e.State.Has(desktop.Disabled) {
+				return true, true
+			}
+			present = true
+		}
+	}
+	if !present {
+		return false, false
+	}
+	// With no such control, one that has the label as a part of its name would win.
+	chosen, err := matchLabel(snap, label, within, nil)
+	if err != nil {
+		return false, desktop.HasCode(err, desktop.TargetBlocked)
+	}
+	present = see.FoldLabel(chosen.Name) == wanted
+	isText := chosen.Role == desktop.RoleStaticText || chosen.Role == desktop.RoleHeading
+	return present && !chosen.Role.IsControl() && (!isText || role != ""), present
+}
+
+// look reads the window of the current snapshot or, once that has closed, its owner.
+func (s *Sequence) look(ctx context.Context) (*see.Look, error) {
+	t := &attempt{Actor: s.actor, before: &see.Look{View: s.current.View, Desktop: s.current.View.Windows}}
+	if s.first != nil {
+		t.before.Desktop = slices.Concat(t.before.Desktop, s.first.Desktop)
+	}
+	return t.lookAfter(ctx)
+}
+
+// advance makes a snapshot of a look the current one.
+func (s *Sequence) advance(look *see.Look) {
+	switch {
+	case len(look.Windows) == 0:
+		s.ended = true
+	case look.Partial == "" && look.Hash != s.current.View.Hash:
+		s.moveTo(s.actor.store.Add(s.session, snapshot.Snapshot{View: look.View}))
+	}
+}
+
+// Record takes in how a step ended: whether it sent anything, the snapshot that
+// it made, and the text that it entered.
+func (s *Sequence) Record(sent bool, kept *string, private []string) {
+	s.sent = s.sent || sent
+	s.private = append(s.private, private...)
+	if kept == nil {
+		return
+	}
+	if snap, err := s.actor.store.Get(s.session, *kept); err == nil {
+		s.moveTo(snap)
+	}
+}
+
+// Refresh follows a step that made no snapshot, such as a wait, so that the next
+// acts on what the earlier ones have led to. Before any action it does nothing:
+// what has changed by then is not the sequence's doing.
+func (s *Sequence) Refresh(ctx context.Context) {
+	if s.first == nil || !s.sent || len(s.current.View.Windows) == 0 {
+		return
+	}
+	// If the window cannot be read, the next step's own check says so.
+	if look, err := s.look(ctx); err == nil {
+		s.advance(look)
+	}
+}
+
+// Summary is where a sequence has left things.
+type Summary struct {
+	// SnapshotID is nil if no window is left, or none was acted on.
+	SnapshotID *string          `json:"snapshot_id"`
+	WindowID   desktop.WindowID `json:"window_id,omitempty"`
+	see.ChangeList
+	// Warning says why the changes could not be read.
+	Warning string `json:"warning,omitempty"`
+
+	Window desktop.Window `json:"-"`
+}
+
+// Summarize gives all that differs from what the caller knew, and a snapshot of
+// it. extra is the other text of the reply.
+func (s *Sequence) Summarize(ctx context.Context, extra string) Summary {
+	summary := Summary{ChangeList: see.ChangeList{Changes: []see.Change{}}}
+	if s.first == nil || len(s.current.View.Windows) == 0 {
+		return summary
+	}
+	summary.Window = s.current.View.Window()
+	look, err := s.look(ctx)
+	if err != nil {
+		summary.Warning = "the changes could not be read: " + err.Error()
+		return summary
+	}
+	changes := s.actor.observer.WindowChanges(s.first, look)
+	if s.advance(look); !s.ended && look.Partial == "" {
+		summary.SnapshotID, summary.WindowID = &s.current.ID, look.Window().ID
+		changes = append(changes, see.Changes(cmp.Or(s.known[summary.WindowID], &snapshot.View{}), look.View, s.private)...)
+	}
+	summary.ChangeList = see.FitChanges(changes, look.View, s.shared.Budget, extra)
+	return summary
+}
