@@ -12,6 +12,8 @@ import (
 	"github.com/deskhand/deskhand/internal/testdesk"
 )
 
+func TestMain(m *testing.M) { testdesk.Main(m) }
+
 func alive(pid string) bool {
 	_, err := os.Readlink("/proc/" + pid + "/exe")
 	return err == nil
@@ -45,6 +47,10 @@ func TestTheCommandsRunADesktopFromStartToStop(t *testing.T) {
 	}
 	person.JSON("desktop", "stop", "work").Fails(desktop.DesktopNotFound)
 	person.JSON("daemon", "status", "--desktop", "work").Fails(desktop.DesktopNotFound)
+	// The hint of that error must work in a shell that has exported the name.
+	exported := person.With(private.NameVariable + "=work")
+	exported.JSON("desktop", "start", "work").OK()
+	exported.JSON("desktop", "stop", "work").OK()
 	for _, size := range []string{"big", "0x0", "800x", "800x600x24", "-800x600", "99999999999999999999x600"} {
 		person.JSON("desktop", "start", "work", "--size="+size).Fails(desktop.InvalidArgument)
 	}
