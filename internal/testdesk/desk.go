@@ -198,7 +198,7 @@ func (d *Desk) Eventually(what string, done func() bool) {
 	deadline := time.Now().Add(Patience)
 	for pause := 5 * time.Millisecond; !done(); pause = min(2*pause, 100*time.Millisecond) {
 		if time.Now().After(deadline) {
-			d.t.Fatalf("gave up waiting for %s", what)
+			d.t.Fatalf("gave up waiting for %s; the windows are:\n%s", what, d.Run(d.Command("wmctrl", "-lG")).Text)
 		}
 		time.Sleep(pause)
 	}
