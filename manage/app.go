@@ -11,14 +11,14 @@ import (
 	"github.com/deskhand/deskhand/see"
 )
 
-// App names exactly one running app.
-type App struct {
+// Application names exactly one running app.
+type Application struct {
 	App string `json:"app,omitempty" arg:"APP" help:"app name, bundle ID or PID:n"`
 	PID int    `json:"pid,omitempty" help:"process ID"`
 }
 
 // Validate refuses to mean the front app, which may be any.
-func (r App) Validate() error {
+func (r Application) Validate() error {
 	if !see.AppTarget(r).Given() {
 		return invalid("no app is named", "give its name or --pid; `deskhand app list` shows them")
 	}
@@ -45,7 +45,7 @@ func (p Patience) check() error {
 // ExtraTime is what the waits add to a command's deadline. A relaunch has two.
 func (p Patience) ExtraTime() time.Duration { return 2 * cmp.Or(p.WaitFor.Std(), endWait) }
 
-func (m *Manager) onApp(ctx context.Context, verb string, target App) (*action, desktop.App, error) {
+func (m *Manager) onApp(ctx context.Context, verb string, target Application) (*action, desktop.App, error) {
 	apps, err := m.Platform.Inventory.Apps(ctx)
 	if err != nil {
 		return nil, desktop.App{}, err
@@ -69,16 +69,16 @@ func (m *Manager) live(ctx context.Context, app desktop.App) (now desktop.App, l
 }
 
 // Hide takes an app's windows off the screen.
-func (m *Manager) Hide(ctx context.Context, target App) (*Result, error) {
+func (m *Manager) Hide(ctx context.Context, target Application) (*Result, error) {
 	return m.setHidden(ctx, "app hide", target, true)
 }
 
 // Unhide brings a hidden app's windows back.
-func (m *Manager) Unhide(ctx context.Context, target App) (*Result, error) {
+func (m *Manager) Unhide(ctx context.Context, target Application) (*Result, error) {
 	return m.setHidden(ctx, "app unhide", target, false)
 }
 
-func (m *Manager) setHidden(ctx context.Context, verb string, target App, hidden bool) (*Result, error) {
+func (m *Manager) setHidden(ctx context.Context, verb string, target Application, hidden bool) (*Result, error) {
 	a, app, err := m.onApp(ctx, verb, target)
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func (m *Manager) setHidden(ctx context.Context, verb string, target App, hidden
 }
 
 // FocusApp brings an app's front window forward.
-func (m *Manager) FocusApp(ctx context.Context, target App) (*Result, error) {
+func (m *Manager) FocusApp(ctx context.Context, target Application) (*Result, error) {
 	a, app, err := m.onApp(ctx, "app focus", target)
 	if err != nil {
 		return nil, err
@@ -112,17 +112,17 @@ func frontWindow(app desktop.App, windows []desktop.Window) desktop.Window {
 
 // Quit is the arguments of `app quit` and `app relaunch`.
 type Quit struct {
-	App
+	Application
 	Force bool `json:"force,omitempty" help:"kill it, losing unsaved work"`
 	Patience
 }
 
 // Validate refuses an incomplete request.
-func (r Quit) Validate() error { return cmp.Or(r.App.Validate(), r.check()) }
+func (r Quit) Validate() error { return cmp.Or(r.Application.Validate(), r.check()) }
 
 // Quit asks an app to end. A question that it asks is left open.
 func (m *Manager) Quit(ctx context.Context, r Quit) (*Result, error) {
-	a, app, err := m.onApp(ctx, "app quit", r.App)
+	a, app, err := m.onApp(ctx, "app quit", r.Application)
 	if err != nil {
 		return nil, err
 	}

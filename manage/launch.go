@@ -52,7 +52,7 @@ func (m *Manager) Open(ctx context.Context, r Open) (*Result, error) {
 }
 
 // Switch brings an app to the front, starting it if need be, and shows its window.
-func (m *Manager) Switch(ctx context.Context, r App) (*Result, error) {
+func (m *Manager) Switch(ctx context.Context, r Application) (*Result, error) {
 	a, app, err := m.onApp(ctx, "app switch", r)
 	switch {
 	case err == nil:
@@ -65,7 +65,7 @@ func (m *Manager) Switch(ctx context.Context, r App) (*Result, error) {
 
 // Relaunch quits an app and starts it again.
 func (m *Manager) Relaunch(ctx context.Context, r Quit) (*Result, error) {
-	a, app, err := m.onApp(ctx, "app relaunch", r.App)
+	a, app, err := m.onApp(ctx, "app relaunch", r.Application)
 	if err != nil {
 		return nil, err
 	}

@@ -105,7 +105,7 @@ func appSwitchCommand() *Command {
 		Summary: "Bring an app to the front, starting it if need be, and read its window",
 		Example: "deskhand app Mousepad",
 		Default: true, Kind: Acts, Foreground: true, MCP: NotOffered,
-	}, managing((*manage.Manager).Switch), func(_ *Caller, r *manage.App) error { return resolveProgram(&r.App) })
+	}, managing((*manage.Manager).Switch), func(_ *Caller, r *manage.Application) error { return resolveProgram(&r.App) })
 }
 
 func appQuitCommand() *Command {
