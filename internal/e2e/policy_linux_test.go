@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,6 +34,12 @@ func policyFaces(t *testing.T, desk *testdesk.Desk) map[string]policyFace {
 				words = append(words, fmt.Sprintf("--%s=%v", strings.ReplaceAll(name, "_", "-"), value))
 			}
 			return desk.JSON(words...).Error.Code
+		},
+		"batch": func(command string, args map[string]any) desktop.Code {
+			step := map[string]any{"command": command}
+			maps.Copy(step, args)
+			steps, _ := json.Marshal([]any{step})
+			return desk.JSON("batch", string(steps)).Error.Code
 		},
 		"mcp": func(command string, args map[string]any) desktop.Code {
 			result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: command, Arguments: args})
@@ -90,6 +97,7 @@ func TestEachRuleHoldsThroughEveryFace(t *testing.T) {
 		{denied, "see", map[string]any{"window_id": form.Arg(), "no_elements": true}, desktop.PolicyDenied},
 		{`allow_apps = ["Mousepad"]`, "click", click("Count"), desktop.PolicyDenied},
 		{`blocked_shortcuts = ["mod+shift+s"]`, "press", press("ctrl+shift+s"), desktop.PolicyDenied},
+		{`blocked_shortcuts = ["mod+s"]`, "quick", map[string]any{"alias": "save", "snapshot": "latest", "foreground": true}, desktop.PolicyDenied},
 		{"allow_foreground = false", "press", press("ctrl+shift+s"), desktop.PolicyDenied},
 	} {
 		setPolicy(test.policy)
