@@ -5,14 +5,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"image/jpeg"
-	"image/png"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/deskhand/deskhand/act"
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/receipts"
 	"github.com/deskhand/deskhand/see"
@@ -20,9 +18,6 @@ import (
 
 // ClipboardEmpty is the code for a clipboard or slot without the content asked for.
 const ClipboardEmpty desktop.Code = "CLIPBOARD_EMPTY"
-
-// MaxClipBytes is the most that one request puts on the clipboard.
-const MaxClipBytes = 20 << 20
 
 // Format describes the clipboard's content in one type.
 type Format struct {
@@ -49,17 +44,9 @@ func pickFormat(clip desktop.Clip, types ...string) (desktop.ClipFormat, bool) {
 	return desktop.ClipFormat{}, false
 }
 
-// portableType also takes the names that macOS gives the portable types.
-func portableType(name string) string {
-	return cmp.Or(map[string]string{
-		"public.utf8-plain-text": desktop.ClipText, "public.plain-text": desktop.ClipText, "public.html": desktop.ClipHTML,
-		"public.png": desktop.ClipPNG, "public.file-url": desktop.ClipFiles,
-	}[name], name)
-}
-
 // GetClip is the arguments of `clipboard get`.
 type GetClip struct {
-	Type   string `json:"type,omitempty" alias:"prefer" help:"media type, such as text/html"`
+	Type   string `json:"uti,omitempty" alias:"type,prefer" help:"such as image/png or text/html"`
 	Output string `json:"output,omitempty" alias:"o" mcp:"-" help:"write the exact bytes to this file, or - for standard output"`
 	Offset int    `json:"offset,omitempty" help:"bytes of text to skip"`
 	see.Budget
@@ -145,13 +132,13 @@ func (m *Manager) GetClip(ctx context.Context, r GetClip) (Clip, error) {
 		types = []string{desktop.ClipPNG}
 	}
 	if r.Type != "" {
-		types = []string{portableType(r.Type)}
+		types = []string{act.Payload{Type: r.Type}.Clip().Formats[0].Type}
 	}
 	result := Clip{Formats: formatsOf(clip), Path: r.Output}
 	format, found := pickFormat(clip, types...)
 	if !found {
 		return Clip{}, desktop.Errorf(ClipboardEmpty, "the clipboard holds no %s", desktop.Quote(types[0])).
-			WithCandidates(strings.Split(eachLine(result.Formats, Format.String), "\n")).WithHint("choose one of its types with --type")
+			WithCandidates(strings.Split(eachLine(result.Formats, Format.String), "\n")).WithHint("choose one of its types with --uti")
 	}
 	result.Format = Format{format.Type, len(format.Data)}
 	// Models refuse larger images.
@@ -167,8 +154,8 @@ func (m *Manager) GetClip(ctx context.Context, r GetClip) (Clip, error) {
 
 // page gives as much of the text as fits the budget once it is quoted.
 func (c *Clip) page(text string, r GetClip) {
-	const defaultBudget, heading = 16000, 400
-	start, room := min(r.Offset, len(text)), max(cmp.Or(r.Bytes, defaultBudget)-heading, heading)
+	const heading = 400
+	start, room := min(r.Offset, len(text)), max(cmp.Or(r.Bytes, see.DefaultBudget)-heading, heading)
 	text = text[start:]
 	for at, char := range text {
 		if room -= len(desktop.Plain(string(char))); room < 0 {
@@ -190,87 +177,27 @@ func (c *Clip) page(text string, r GetClip) {
 
 // SetClip is the arguments of `clipboard set`.
 type SetClip struct {
-	Text *string `json:"text,omitempty" arg:"TEXT" alias:"also-text" help:"the text"`
-	// FilePath is read by the caller, which sends Data in its place.
-	FilePath string   `json:"file_path,omitempty" help:"copy this image's or text file's content"`
-	Files    []string `json:"files,omitempty" alias:"file" help:"copy these files, as a file manager does"`
-	Data     []byte   `json:"data_base64,omitempty" mcp:"-" help:"content of any type, in base64"`
-	Type     string   `json:"type,omitempty" alias:"uti" help:"media type, such as text/html"`
+	act.Payload
+	Files []string `json:"files,omitempty" help:"copy these files, as a file manager does"`
 }
 
-// Validate refuses a request without content, or with too much.
+// Validate wants content or files.
 func (r SetClip) Validate() error {
-	size := len(r.Data)
-	if r.Text != nil {
-		size += len(*r.Text)
+	if r.Given() == (len(r.Files) > 0) {
+		return invalid("the clipboard takes either content or files", "give one of text, --file-path and --files; `clipboard clear` empties it")
 	}
-	switch {
-	case r.Text == nil && len(r.Data)+len(r.Files) == 0 && r.FilePath == "":
-		return invalid("there is nothing to set", "give text, --file-path or --files; `clipboard clear` empties it")
-	case size > MaxClipBytes:
-		return desktop.Errorf(desktop.LimitExceeded, "the content is over %d MB", MaxClipBytes>>20).WithHint("copy it as a file, with --files")
-	}
-	return nil
-}
-
-func (r SetClip) clip() (clip desktop.Clip, err error) {
-	add := func(kind string, data []byte) {
-		if _, taken := pickFormat(clip, kind); !taken {
-			clip.Formats = append(clip.Formats, desktop.ClipFormat{Type: kind, Data: data})
-		}
-	}
-	kind, data := portableType(r.Type), r.Data
-	switch {
-	case len(data) > 0 && kind == "":
-		if kind, data, err = recognize(data); err != nil {
-			return clip, err
-		}
-		add(kind, data)
-	case len(data) > 0:
-		add(kind, data)
-	case r.Text != nil && kind != "":
-		add(kind, []byte(*r.Text))
-	}
-	if r.Text != nil {
-		add(desktop.ClipText, []byte(*r.Text))
-	}
-	if len(r.Files) > 0 {
-		add(desktop.ClipFiles, []byte(eachLine(r.Files, func(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() })))
-		add(desktop.ClipText, []byte(strings.Join(r.Files, "\n")))
-	}
-	return clip, nil
-}
-
-// recognize tells an image from text. A JPEG becomes a PNG, which every app takes.
-func recognize(data []byte) (kind string, content []byte, err error) {
-	const mostPixels = 64 << 20
-	switch kind = http.DetectContentType(data); {
-	case kind == desktop.ClipPNG:
-		return kind, data, nil
-	case kind == "image/jpeg":
-		if size, err := jpeg.DecodeConfig(bytes.NewReader(data)); err == nil && size.Width*size.Height > mostPixels {
-			return "", nil, desktop.Errorf(desktop.LimitExceeded, "the image is over %d megapixels", mostPixels>>20).WithHint("copy it as a file, with --files")
-		}
-		picture, err := jpeg.Decode(bytes.NewReader(data))
-		if err != nil {
-			return "", nil, desktop.Errorf(desktop.InvalidArgument, "the image cannot be read: %w", err).WithHint("give a whole PNG or JPEG file")
-		}
-		var encoded bytes.Buffer
-		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture)
-		return desktop.ClipPNG, encoded.Bytes(), err
-	case utf8.Valid(data) && !bytes.ContainsRune(data, 0):
-		return desktop.ClipText, data, nil
-	}
-	return "", nil, invalid("the content is neither UTF-8 text, PNG nor JPEG", "name its type with --type, or copy the file itself with --files")
+	return r.Payload.Validate()
 }
 
 // SetClip replaces the clipboard's content.
 func (m *Manager) SetClip(ctx context.Context, r SetClip) (*Result, error) {
-	clip, err := r.clip()
-	if err != nil {
-		return nil, err
+	if len(r.Files) > 0 {
+		r.Payload = act.Payload{
+			Type: desktop.ClipFiles, AlsoText: strings.Join(r.Files, "\n"),
+			Text: eachLine(r.Files, func(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() }),
+		}
 	}
-	return m.writeClip(ctx, "clipboard set", clip)
+	return m.writeClip(ctx, "clipboard set", r.Clip())
 }
 
 // ClearClip empties the clipboard.

@@ -57,8 +57,11 @@ func (r *Result) Brief() any {
 	}{r.SnapshotID, r.PID, r.WindowID}
 }
 
-// Headline is what was done and how it ended.
-func (r *Result) Headline() string {
+// Kept is the snapshot that the action made, if it made one.
+func (r *Result) Kept() *string { return r.SnapshotID }
+
+// headline is what was done and how it ended.
+func (r *Result) headline() string {
 	line := strings.TrimSpace(r.Action + " " + desktop.Plain(r.App))
 	if r.PID != 0 {
 		line += fmt.Sprint(" pid ", r.PID)
@@ -81,7 +84,7 @@ func (r *Result) Headline() string {
 
 // Text is the headline, and the window that came up.
 func (r *Result) Text() string {
-	lines := []string{r.Headline()}
+	lines := []string{r.headline()}
 	if r.TookFocus {
 		lines = append(lines, "note: the app took the focus by itself")
 	}

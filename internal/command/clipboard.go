@@ -1,8 +1,9 @@
 package command
 
 import (
-	"os"
+	"cmp"
 
+	"github.com/deskhand/deskhand/act"
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/manage"
 )
@@ -32,37 +33,12 @@ func prepareClip(caller *Caller, r *manage.SetClip) (err error) {
 			return err
 		}
 	}
-	switch {
-	case r.FilePath == "":
-		return nil
-	case len(r.Data) > 0:
-		return desktop.Errorf(desktop.InvalidArgument, "--file-path and --data-base64 exclude each other").WithHint("give one of them")
+	if r.FilePath != Stream || len(r.Data) > 0 {
+		return loadPayload(&r.Payload)
 	}
-	r.Data, err = caller.readInput(r.FilePath, manage.MaxClipBytes)
-	r.FilePath = ""
+	r.FilePath, r.Type = "", cmp.Or(r.Type, desktop.ClipText)
+	r.Data, err = caller.ReadStdin(act.MaxPayloadBytes)
 	return err
-}
-
-// readInput reads a regular file, or standard input for "-", of at most limit bytes.
-func (c *Caller) readInput(path string, limit int) ([]byte, error) {
-	if path == Stream {
-		return c.ReadStdin(limit)
-	}
-	path, err := existing(path)
-	if err != nil {
-		return nil, err
-	}
-	switch info, err := os.Stat(path); {
-	case err != nil || !info.Mode().IsRegular():
-		return nil, desktop.Errorf(desktop.FileIO, "%s is not a regular file", desktop.Quote(path)).WithHint("name a file, or - for standard input")
-	case info.Size() > int64(limit):
-		return nil, desktop.Errorf(desktop.LimitExceeded, "%s is over the limit of %d bytes", desktop.Quote(path), limit).WithHint("give a smaller file")
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, desktop.Errorf(desktop.FileIO, "cannot read the file: %w", err).WithHint("check its permissions")
-	}
-	return data, nil
 }
 
 func clipboardClearCommand() *Command {

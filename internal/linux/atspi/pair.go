@@ -195,6 +195,10 @@ const tieBreak = 2
 // likeness scores how well f describes w, with 0 for not at all. Agreeing on
 // who has the focus only breaks ties.
 func (f frame) likeness(kit toolkit, w desktop.Window) int {
+	// GTK 4 gives no positions, so a list of completions can pass for a prompt of its size.
+	if w.Kind == desktop.PopupWindow && f.state.has(stateModal) && kit == gtk4 {
+		return 0
+	}
 	score := 0
 	if f.fits(kit, w) {
 		score += tieBreak
