@@ -120,7 +120,7 @@ func (a *Actor) perform(ctx context.Context, session, verb string, opts Options,
 	ctx, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
 	t.waiter = a.observer.Watch(ctx, w)
-	if err := t.lookAgain(ctx, w); err != nil {
+	if err := t.lookLive(ctx, w); err != nil {
 		return nil, err
 	}
 	if t.shown = t.snap.View; len(t.shown.Elements) == 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/see"
@@ -70,6 +71,19 @@ func (t *attempt) findEvidence(ctx context.Context, places []Place) (desktop.Win
 	}
 	_, w, err := t.locate(ctx, places[0], windows)
 	return w, err
+}
+
+// lookLive reads the window with every change that came before the request, also
+// where the tree trails the app.
+func (t *attempt) lookLive(ctx context.Context, w desktop.Window) error {
+	caughtUp := time.Now()
+	if err := t.lookAgain(ctx, w); err != nil || t.before.Lag == 0 {
+		return err
+	}
+	if err := pause(ctx, time.Until(caughtUp.Add(t.before.Lag))); err != nil {
+		return err
+	}
+	return t.lookAgain(ctx, w)
 }
 
 // lookAgain reads the window as it is now.

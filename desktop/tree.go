@@ -117,7 +117,7 @@ type Tree struct {
 	Partial string
 	// Gap says what is missing from the tree and how to get it, or is empty.
 	Gap string
-	// Lag is how long the toolkit may hold back news of a change.
+	// Lag is how long after a change the tree may still show the state before it.
 	Lag time.Duration
 }
 

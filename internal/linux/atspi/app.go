@@ -44,7 +44,8 @@ func (t toolkit) countsUTF16() bool { return t == qt || t == libreOffice }
 func (t toolkit) lag() time.Duration {
 	switch t {
 	case chromium:
-		return 160 * time.Millisecond
+		// Two frames. What it holds back for longer, catchUp waits for.
+		return 35 * time.Millisecond
 	case libreOffice:
 		return 100 * time.Millisecond
 	default:
@@ -59,7 +60,9 @@ type app struct {
 	process desktop.Process
 	// heard counts the events that the application has sent.
 	heard atomic.Uint64
-	roles roleCache
+	// lastHeard is when the newest of them came, in Unix nanoseconds.
+	lastHeard atomic.Int64
+	roles     roleCache
 
 	// introducing is a lock that a context can stop waiting for.
 	introducing   chan struct{}
@@ -81,6 +84,17 @@ func newApp(name string, pid int) *app {
 	return &app{
 		name: name, label: proc.Name(pid), process: process,
 		introducing: make(chan struct{}, 1), pairings: map[desktop.WindowID]object{},
+	}
+}
+
+// catchUp waits until the tree holds all that has happened so far. Chromium's
+// tree is a copy, which a page updates at most every 150 ms.
+func (a *app) catchUp(ctx context.Context) {
+	const throttle = 190 * time.Millisecond
+	if wait := time.Until(time.Unix(0, a.lastHeard.Load()).Add(throttle)); a.toolkit == chromium && wait > 0 {
+		ctx, cancel := context.WithTimeout(ctx, wait)
+		defer cancel()
+		<-ctx.Done()
 	}
 }
 
@@ -139,7 +153,7 @@ func (b *bus) introduce(ctx context.Context, a *app) error {
 	}
 	// A sandboxed application's socket is out of reach; the bus still serves it.
 	if direct, err := dial(ctx, a.directAddress); err == nil {
-		a.direct.Store(direct)
+		a.direct.Store(direct.Conn)
 	} else {
 		a.directAddress = ""
 	}

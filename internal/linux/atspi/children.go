@@ -24,7 +24,7 @@ func (k *walk) list(it *item) func() {
 	if k.opts.Offscreen {
 		most = 0
 	}
-	children := k.matching(it.object, stateVisible, most)
+	children := k.matching(it.object, stateVisible, most, false)
 	return func() {
 		if objects := children.objects(); len(objects) <= longList || k.opts.Offscreen {
 			k.adopt(it, objects)
@@ -48,21 +48,22 @@ type matchRule struct {
 	Invert         bool
 }
 
-// matching has the application pick the first children that have a state, or
-// all of them if most is 0. The bridge lets go of each match before it sends
+// matching has the application pick the first children, or if deep is set the
+// first descendants, that have a state; all of them if most is 0.
+// The bridge lets go of each match before it sends
 // it, which only toolkits that keep their objects alive survive.
-func (s *session) matching(parent object, state states, most int) *reply {
+func (s *session) matching(parent object, state states, most int, deep bool) *reply {
 	const matchAll, inOrder = 1, uint32(1)
 	rule := matchRule{
 		States:     []int32{int32(state), int32(state >> 32)}, //nolint:gosec // two words of a bit set
 		StateMatch: matchAll, AttributeMatch: matchAll, RoleMatch: matchAll, InterfaceMatch: matchAll,
 	}
-	return s.call(parent, collectionAPI, "GetMatches", rule, inOrder, int32(most), false)
+	return s.call(parent, collectionAPI, "GetMatches", rule, inOrder, int32(most), deep)
 }
 
 func (k *walk) adoptShowing(it *item) {
 	total := k.property(it.object, accessibleAPI, "ChildCount")
-	showing := k.matching(it.object, stateShowing, 0).objects()
+	showing := k.matching(it.object, stateShowing, 0, false).objects()
 	var first *reply
 	if len(showing) > 0 {
 		first = k.call(showing[0], accessibleAPI, "GetIndexInParent")

@@ -25,6 +25,7 @@ type Screen interface {
 // first use, and again after the bus restarts.
 type Client struct {
 	screen Screen
+	lines  openLines
 
 	mu      sync.Mutex
 	current *bus
@@ -35,6 +36,7 @@ func New(screen Screen) *Client { return &Client{screen: screen} }
 
 // Close drops every connection.
 func (c *Client) Close() error {
+	c.lines.close()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.current == nil {

@@ -145,7 +145,7 @@ func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e el
 		return err
 	}
 	defer s.close()
-	e := element{session: s, part: at.part}
+	e := element{session: s, client: c, part: at.part}
 	if e.object, err = s.resolve(at); err == nil {
 		role, state := s.call(e.object, accessibleAPI, "GetRole"), s.state(e.object)
 		if e.role, e.states = role.role(), state.states(); e.role == roleInvalid || e.states.has(stateDefunct) {
@@ -164,6 +164,7 @@ func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e el
 // element is a live object with the session that reaches it.
 type element struct {
 	*session
+	client *Client
 	object object
 	part   string
 	role   nativeRole

@@ -14,7 +14,7 @@ import (
 
 // dial connects and authenticates to a D-Bus address. It sends no Hello, since
 // an application's direct socket is no bus.
-func dial(ctx context.Context, address string, opts ...dbus.ConnOption) (*dbus.Conn, error) {
+func dial(ctx context.Context, address string, opts ...dbus.ConnOption) (*link, error) {
 	path, err := socketPath(address)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,14 @@ func dial(ctx context.Context, address string, opts ...dbus.ConnOption) (*dbus.C
 		_ = conn.Close()
 		return nil, err
 	}
-	return conn, nil
+	unixSocket, _ := socket.(*net.UnixConn)
+	return &link{conn, unixSocket}, nil
+}
+
+// link is a connection with the socket under it.
+type link struct {
+	*dbus.Conn
+	socket *net.UnixConn
 }
 
 // dialBus is dial for a message bus.
@@ -55,7 +62,7 @@ func dialBus(ctx context.Context, address string, opts ...dbus.ConnOption) (*dbu
 		_ = conn.Close()
 		return nil, err
 	}
-	return conn, nil
+	return conn.Conn, nil
 }
 
 func socketPath(address string) (string, error) {

@@ -39,7 +39,7 @@ const (
 // Kinds of relation.
 const (
 	relationLabelledBy = 2
-	relationControls = 3
+	relationControls   = 3
 )
 
 // object is the path of an accessible within its application. "" is none.

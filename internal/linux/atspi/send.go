@@ -16,14 +16,22 @@ import (
 // bridge this blocks the connection that it came in on, so it goes over one of
 // its own.
 func (e element) send(o object, api, method string, args ...any) error {
-	line := e.session
+	line, finished := e.session, false
 	if e.directAddress != "" {
 		conn, err := dial(e.ctx, e.directAddress)
 		if err != nil {
 			return notResponding(e.label)
 		}
-		defer conn.Close()
-		line = newSession(e.ctx, e.app, conn)
+		windows, _ := e.client.screen.Windows(e.ctx)
+		defer func() {
+			// The reply to DoAction comes before the action, the others' after it.
+			if method == "DoAction" || !finished {
+				e.client.lines.keep(e.client.screen, e.app, conn, windows)
+			} else {
+				_ = conn.Close()
+			}
+		}()
+		line = newSession(e.ctx, e.app, conn.Conn)
 		defer line.close()
 	}
 	if err := e.err(); err != nil {
@@ -43,6 +51,7 @@ func (e element) send(o object, api, method string, args ...any) error {
 		}
 		answer.wait()
 	}
+	finished = line.err() == nil
 	var refusal dbus.Error
 	switch failure := line.err(); {
 	case desktop.HasCode(failure, desktop.AppNotFound):

@@ -25,7 +25,26 @@ func (k *walk) judgeSight(parent *item, items []*item) []sight {
 	if k.toolkit == gtk4 {
 		k.hideUnmappedPages(items, sights)
 	}
+	if k.toolkit == chromium && !k.opts.Offscreen {
+		k.findPinned(items, sights)
+	}
 	return sights
+}
+
+// findPinned looks inside the boxes of a page that are scrolled away, since what
+// has a fixed position stays in view without them.
+func (k *walk) findPinned(items []*item, sights []sight) {
+	asked := make([]*reply, len(items))
+	for i, it := range items {
+		if sights[i] == scrolledAway && it.node.Role == desktop.RoleGroup {
+			asked[i] = k.matching(it.object, stateShowing, 1, true)
+		}
+	}
+	for i, pinned := range asked {
+		if len(pinned.objects()) > 0 {
+			sights[i] = shown
+		}
+	}
 }
 
 func (k *walk) sightOf(parent, it *item) sight {
@@ -42,6 +61,9 @@ func (k *walk) sightOf(parent, it *item) sight {
 		}
 		return shown
 	case it.state.has(stateShowing):
+		return shown
+	case k.toolkit == chromium && !it.inPage && it.state.has(stateVisible):
+		// The browser's own parts stop showing when its window is minimised.
 		return shown
 	case it.native == roleViewport && it.state.has(stateVisible):
 		// GTK 3 takes a viewport for its own content, and so for scrolled away.
@@ -109,6 +131,11 @@ func (k *walk) place(it *item) {
 			it.projection.offset.Y = 0
 		}
 		bounds = it.projection.apply(it.extents.rect())
+	}
+	if it.native == roleWebDocument && it.projection.scale > 1 && bounds.Width > it.parent.node.Bounds.Width*9/8 {
+		// Chromium scales its own parts, but gives a page in pixels.
+		it.projection.scale = 1
+		bounds = it.extents.rect()
 	}
 	it.node.Bounds = bounds
 	// Qt calls a widget showing even when its scroll area has moved it out of sight.

@@ -46,6 +46,8 @@ type item struct {
 	clip desktop.Rect
 	// scrolls says that an ancestor can scroll this item out of view.
 	scrolls bool
+	// inPage says that the item is inside a web page.
+	inPage bool
 }
 
 func (it *item) holdsMenuItems() bool {
@@ -157,6 +159,7 @@ func (k *walk) classify(it *item) {
 
 func (k *walk) inherit(it, parent *item) {
 	it.depth, it.projection, it.clip, it.scrolls = parent.depth+1, parent.projection, parent.clip, parent.scrolls
+	it.inPage = parent.inPage || parent.native == roleWebDocument
 	it.node.State |= parent.node.State & desktop.Offscreen
 	if k.toolkit == gtk4 {
 		it.node.State |= parent.node.State & desktop.Disabled
@@ -231,7 +234,8 @@ func (k *walk) adopt(parent *item, objects []object) {
 			node.After++
 		}
 	}
-	if k.toolkit != chromium && node.Role != desktop.RoleTable {
+	// A page is in the order that its author meant.
+	if !parent.inPage && node.Role != desktop.RoleTable && node.Role != desktop.RoleDocument {
 		arrange(node)
 	}
 }
