@@ -30,15 +30,21 @@ func TestTheFormRecordsWhatAPersonDoes(t *testing.T) {
 			t.Helper()
 			form.Await(testdesk.Event{Kind: kind, Control: control, Value: value})
 		}
+		// The window manager holds a click and replays it, so a key could overtake it.
+		enter := func(control string, keys ...any) {
+			at(control, "click", 1)
+			desk.Eventually("the focus", func() bool { return form.Control(control).Focused })
+			desk.Xdotool(keys...)
+		}
 		for _, button := range []string{"Count", "Target", "Play", "Submit"} {
 			at(button, "click", 1)
 			await("click", button, "")
 		}
 		for field, want := range map[string]string{"Name": "abcdefg", "Late": "abcdefg", "Code": "ABCDE", "Password": "abcdefg", "Notes": "abcdefg"} {
-			at(field, "click", 1, "type", "abcdefg")
+			enter(field, "type", "abcdefg")
 			await("change", field, want)
 		}
-		at("Search", "click", 1, "key", "x", "Return")
+		enter("Search", "key", "x", "Return")
 		await("commit", "Search", "x")
 		for _, toggle := range []string{"Agree", "Large"} {
 			at(toggle, "click", 1)
@@ -50,11 +56,12 @@ func TestTheFormRecordsWhatAPersonDoes(t *testing.T) {
 		at("Delete Bob", "click", 1)
 		await("delete", "People", "Bob")
 		form.Painted()
-		at("Pad", "click", "--repeat", 2, "--delay", 1, 1, "key", "ctrl+k")
+		at("Pad", "click", "--repeat", 2, "--delay", 1, 1)
 		await("click", "Pad", "double")
+		desk.Xdotool("key", "ctrl+k")
 		await("key", "Pad", "ctrl+k")
 		if form.Toolkit != testdesk.Web {
-			at("Name", "click", 1, "key", "ctrl+shift+s")
+			enter("Name", "key", "ctrl+shift+s")
 			await("menu", "Menu", "Save As…")
 		}
 		at("Drag me", "mousedown", 1)
