@@ -44,7 +44,7 @@ type Options struct {
 	Foreground bool             `json:"foreground,omitempty" help:"allow real input, which takes the focus"`
 	Expect     string           `json:"expect,omitempty" help:"confirm only once this text newly appears"`
 	WaitFor    desktop.Duration `json:"wait_for,omitempty" help:"longest wait for the effect (default 600ms; 5s with expect)"`
-	NoObserve  bool             `json:"no_observe,omitempty" mcp:"-" help:"make no successor snapshot, and wait only for a value or --expect"`
+	NoObserve  bool             `json:"no_observe,omitempty" help:"skip the successor snapshot"`
 	Strategy   string           `json:"input_strategy,omitempty" enum:"actionFirst,actionOnly,synthOnly" help:"accessibility, then events (default); or only one"`
 	see.Budget
 }

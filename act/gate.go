@@ -80,8 +80,8 @@ func (t *attempt) lookLive(ctx context.Context, w desktop.Window) error {
 	if err := t.lookAgain(ctx, w); err != nil || t.before.Lag == 0 {
 		return err
 	}
-	if err := pause(ctx, time.Until(caughtUp.Add(t.before.Lag))); err != nil {
-		return err
+	if !desktop.Sleep(ctx, time.Until(caughtUp.Add(t.before.Lag))) {
+		return ctx.Err()
 	}
 	return t.lookAgain(ctx, w)
 }
@@ -173,7 +173,19 @@ func (t *attempt) resolve(ctx context.Context, p Place, prefer fits) (*target, e
 		return nil, desktop.Errorf(desktop.ElementNotFound, "snapshot %s does not hold %s", t.snap.ID, p.id).
 			WithHint("use an ID that this snapshot showed, or leave out --snapshot")
 	}
-	return t.recheck(ctx, shown)
+	found, err := t.recheck(ctx, shown)
+	if desktop.HasCode(err, desktop.ElementDisabled) {
+		// A form enables its button a moment after it has been filled in.
+		enabled := func() bool {
+			live := t.before.ByHandle(shown.Handle)
+			return live == nil || !live.State.Has(desktop.Disabled)
+		}
+		if err := t.await(ctx, cmp.Or(t.opts.WaitFor.Std(), firstEffect), enabled); err != nil {
+			return nil, err
+		}
+		return t.recheck(ctx, shown)
+	}
+	return found, err
 }
 
 func (t *attempt) blocked(what string) error {

@@ -67,13 +67,13 @@ func (l *loan) await(ctx context.Context, patience, linger time.Duration, arrive
 	for deadline := time.Now().Add(patience); ; {
 		count, known := l.reads()
 		if count > 0 || !known && arrived() {
-			_ = pause(ctx, linger)
+			desktop.Sleep(ctx, linger)
 			if again, _ := l.reads(); again == count || time.Now().After(deadline) {
 				return true
 			}
 			continue
 		}
-		if time.Now().After(deadline) || !l.current(ctx) || pause(ctx, readPoll) != nil {
+		if time.Now().After(deadline) || !l.current(ctx) || !desktop.Sleep(ctx, readPoll) {
 			return false
 		}
 	}

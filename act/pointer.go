@@ -10,8 +10,13 @@ import (
 	"github.com/deskhand/deskhand/snapshot"
 )
 
-// dwell keeps a button down long enough for an app that polls.
-const dwell = 15 * time.Millisecond
+const (
+	// dwell keeps a button down long enough for an app that polls.
+	dwell = 15 * time.Millisecond
+	// replayDelay keeps modifiers down while a window manager holds the click
+	// back: the app gets it with the modifiers of that later moment.
+	replayDelay = 100 * time.Millisecond
+)
 
 // activate gives the keyboard to w and reads the window again, since what
 // activation changes is not the action's effect.
@@ -200,7 +205,8 @@ func (t *attempt) controlAt(p desktop.Point, window desktop.WindowID) *snapshot.
 // gesture sends pointer events as one unit.
 func (t *attempt) gesture(ctx context.Context, w desktop.Window, how desktop.Delivery, modifiers desktop.Modifiers, events []desktop.Event) error {
 	if modifiers != 0 {
-		events = slices.Concat([]desktop.Event{{Kind: desktop.EventModifiers, Modifiers: modifiers}}, events, []desktop.Event{{Kind: desktop.EventModifiers}})
+		events = slices.Concat([]desktop.Event{{Kind: desktop.EventModifiers, Modifiers: modifiers}}, events,
+			[]desktop.Event{{Kind: desktop.EventPause, Wait: replayDelay}, {Kind: desktop.EventModifiers}})
 	}
 	sent, err := t.platform.Input.Send(ctx, w, how, events)
 	if err != nil && sent > 0 {

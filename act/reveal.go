@@ -101,8 +101,8 @@ func (t *attempt) awaitStill(ctx context.Context, moved func() bool) error {
 	const frames, mostChecks = 3 * quiet, 30
 	for range mostChecks {
 		was := t.before
-		if err := pause(ctx, max(frames, was.Lag)); err != nil {
-			return err
+		if !desktop.Sleep(ctx, max(frames, was.Lag)) {
+			return ctx.Err()
 		}
 		if err := t.lookAgain(ctx, was.Window()); err != nil || !contentMoved(was, t.before, nil) && !t.differs(was, t.before) {
 			return err

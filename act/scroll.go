@@ -66,18 +66,21 @@ func (a *Actor) Scroll(ctx context.Context, session string, s Scroll) (*Result, 
 		}
 		t.subject = strings.ToLower(s.Direction) + " " + t.subject
 		wheel := s.wheel()
+		notches := wheel.X + wheel.Y
+		bar, err := t.scrollBar(ctx, on, wheel.Y != 0)
 		var routes []route
-		var bar *target
-		if on.element != nil {
-			if bar, err = t.scrollBar(ctx, on, wheel.Y != 0); err != nil {
-				return plan{}, err
-			}
-			if bar == nil {
-				routes = []route{{receipts.AccessibilityAction, func(ctx context.Context) error { return t.turnPages(ctx, on, s) }}}
-			} else if span := bar.element.Range; stepped(span, wheel.X+wheel.Y) == span.Current {
-				return plan{}, nil
-			} else {
-				routes = []route{t.accessibility(bar, desktop.Action{Verb: desktop.VerbSetNumber, Number: stepped(span, wheel.X+wheel.Y)})}
+		switch {
+		case err != nil:
+			return plan{}, err
+		case on.element == nil:
+		case bar == nil:
+			routes = []route{{receipts.AccessibilityAction, func(ctx context.Context) error { return t.turnPages(ctx, on, s) }}}
+		case stepped(bar.element.Range, notches) == bar.element.Range.Current:
+			return plan{}, nil
+		default:
+			routes = []route{
+				t.accessibility(bar, desktop.Action{Verb: desktop.VerbSetNumber, Number: stepped(bar.element.Range, notches)}),
+				{receipts.AccessibilityAction, func(ctx context.Context) error { return t.stepBar(ctx, bar, notches) }},
 			}
 		}
 		routes = append(routes, t.pointing(on, 0, func(at desktop.Point) []desktop.Event { return wheelEvents(at, wheel) })...)
@@ -100,7 +103,10 @@ func (t *attempt) findScrolled(ctx context.Context, place Place) (*target, error
 		return t.find(ctx, place, scrolls)
 	}
 	var largest *snapshot.Element
-	area := func(e *snapshot.Element) int { return e.Bounds.Width * e.Bounds.Height * see.Count(scrolls(e)) }
+	area := func(e *snapshot.Element) int {
+		shown := e.Bounds.Intersect(t.before.Window().Bounds)
+		return shown.Width * shown.Height * see.Count(scrolls(e))
+	}
 	for e := range t.before.All() {
 		if !e.Blocked && (largest == nil || area(e) > area(largest)) {
 			largest = e
@@ -122,6 +128,9 @@ func (t *attempt) findScrolled(ctx context.Context, place Place) (*target, error
 // scrollBar finds the bar of the nearest area around a target that scrolls, with
 // its whole range. It is nil if that area shows none.
 func (t *attempt) scrollBar(ctx context.Context, on *target, vertical bool) (*target, error) {
+	if on.element == nil {
+		return nil, nil
+	}
 	for holder := range t.before.Lineage(on.element.Handle) {
 		for _, child := range holder.Children {
 			// Qt puts each bar in a box of its own.
@@ -154,24 +163,36 @@ func stepped(span *desktop.Range, notches int) float64 {
 	return min(max(span.Current+float64(notches)*step, span.Min), span.Max)
 }
 
+// repeat performs an action up to times times, and fails only if the first does.
+func (t *attempt) repeat(ctx context.Context, on *target, action desktop.Action, times int) error {
+	err := t.do(ctx, on, action)
+	for done := 1; err == nil && done < times && t.do(ctx, on, action) == nil; {
+		done++
+	}
+	return err
+}
+
+// stepBar presses a scroll bar's arrow.
+func (t *attempt) stepBar(ctx context.Context, bar *target, notches int) error {
+	if notches < 0 {
+		return t.repeat(ctx, bar, desktop.Action{Verb: desktop.VerbDecrement}, -notches*stepsPerNotch)
+	}
+	return t.repeat(ctx, bar, desktop.Action{Verb: desktop.VerbIncrement}, notches*stepsPerNotch)
+}
+
 // turnPages asks the nearest container that can scroll itself to do so.
 func (t *attempt) turnPages(ctx context.Context, on *target, s Scroll) error {
-	err := error(desktop.Errorf(desktop.Unsupported, "it has no scroll bar"))
 	page := desktop.Action{Verb: desktop.VerbScrollPage, Text: strings.ToLower(s.Direction)}
+	pages := (cmp.Or(s.Amount, defaultNotches) + notchesPerPage - 1) / notchesPerPage
 	for holder := range t.before.Lineage(on.element.Handle) {
-		for turned := 0; turned*notchesPerPage < cmp.Or(s.Amount, defaultNotches); turned++ {
-			if err = t.do(ctx, entryTarget(on.window, holder), page); err != nil {
-				if turned > 0 {
-					return nil
-				}
-				break
-			}
+		if err := t.repeat(ctx, entryTarget(on.window, holder), page, pages); !desktop.HasCode(err, desktop.Unsupported) {
+			return err
 		}
-		if !desktop.HasCode(err, desktop.Unsupported) || holder.Role == desktop.RoleDocument {
+		if holder.Role == desktop.RoleDocument {
 			break
 		}
 	}
-	return err
+	return desktop.Errorf(desktop.Unsupported, "its scroll bar is out of reach of accessibility")
 }
 
 // contentMoved sees a scroll that brought nothing new into view.

@@ -163,13 +163,3 @@ func (t *attempt) interrupted(failure error, judged verdict) verdict {
 	}
 	return verdict{receipts.Indeterminate, "it may have been sent: " + failure.Error(), failure}
 }
-
-func pause(ctx context.Context, span time.Duration) error {
-	timer := time.NewTimer(span)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-	case <-ctx.Done():
-	}
-	return ctx.Err()
-}

@@ -48,6 +48,17 @@ func attachLabels(parts []*part) []*part {
 	return slices.Clip(kept)
 }
 
+// lendName gives a small box's name to the one nameless control that it is about.
+func lendName(box *part) {
+	const small = 2
+	if (box.Role == desktop.RoleGroup || box.Role == desktop.RoleToolbar) && len(box.children) > 0 && len(box.children) <= small {
+		if first := box.children[0]; first.Name == "" && first.Role.IsControl() && first.Role != desktop.RoleTextArea {
+			first.Name, box.Name = box.Name, ""
+			withholdSecret(first)
+		}
+	}
+}
+
 // labels reports whether text stands where a label of the field would.
 func labels(text, field *part) bool {
 	const longest, widestGap = 40, 16

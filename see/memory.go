@@ -13,6 +13,8 @@ const (
 	// rememberFor is how long a look is kept to answer for an unchanged window.
 	rememberFor    = time.Minute
 	mostRemembered = 32
+	// steadyLag is the most lag of a window that is not in the middle of something.
+	steadyLag = 100 * time.Millisecond
 	// restlessFor is how long an element that changed twice by itself is taken to go on.
 	restlessFor = 5 * time.Second
 )
@@ -44,7 +46,7 @@ func (m *memory) recall(members []desktop.Window, marks []desktop.Revision) *Loo
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	known := m.windows[members[0].ID]
-	if known == nil || marks == nil || known.disturbed || known.look.NoTree != nil || known.look.Gap != "" || known.look.Partial != "" ||
+	if known == nil || marks == nil || known.disturbed || known.look.NoTree != nil || known.look.Gap != "" || known.look.Lag > steadyLag || known.look.Partial != "" ||
 		time.Since(known.taken) > rememberFor || !slices.Equal(known.marks, marks) || !slices.Equal(known.look.Windows, members) {
 		return nil
 	}

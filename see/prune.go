@@ -58,6 +58,7 @@ func (p *pruner) keep(n *desktop.Node, named string) *part {
 		self.children = attachLabels(self.children)
 		markLines(self.children)
 	}
+	lendName(self)
 	absorb(self)
 	if n.Role == desktop.RoleRow {
 		giveContext(self.children, n)

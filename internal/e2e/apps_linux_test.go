@@ -66,7 +66,7 @@ func TestCalc(t *testing.T) {
 	a.confirms("click", "Bold")
 	a.confirms("click", "A2", "--right", "--foreground")
 	a.confirms("press", "escape", "--foreground")
-	a.confirms("scroll", "--direction", "down", "--amount", "20")
+	a.confirms("scroll", "--direction", "down", "--amount", "4")
 	if a.see().has("A1") {
 		t.Fatal("A1 is still in view")
 	}
@@ -102,7 +102,7 @@ func TestABrowserShowsItsTabsAndItsOwnDialogs(t *testing.T) {
 	a.confirms("click", "Pin", "--expect", "Pinned")
 	a.confirms("click", "Ask", "--expect", "Really?")
 	refused(t, desk.JSON("press", "return", "--snapshot", *seen.SnapshotID, "--foreground"), desktop.SnapshotStale)
-	refused(t, desk.JSON("click", seen.id("Ask")), desktop.TargetBlocked)
+	refused(t, desk.JSON("click", seen.id("Ask")), desktop.SnapshotStale)
 	a.confirms("click", "OK", "--expect", "Yes")
 	if title := app.Title(); !strings.HasPrefix(title, "Yes") {
 		t.Fatalf("the title is %q", title)

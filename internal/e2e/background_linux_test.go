@@ -69,8 +69,10 @@ func TestAMinimisedWindowStillGivesItsTree(t *testing.T) {
 	inEachToolkit(t, func(t *testing.T, a onForm) {
 		a.Minimize()
 		a.Set("Name", "hidden")
-		a.desk.Eventually("the new value", func() bool { return a.see().element("Name").Value == "hidden" })
-		a.sends("click", "Count")
+		if got := a.see().element("Name").Value; got != "hidden" {
+			t.Errorf("Name reads %q", got)
+		}
+		a.confirms("click", "Count")
 		a.recorded("click", "Count", "")
 	})
 }
@@ -212,4 +214,13 @@ func TestClicksLandAtDoubleScaleInAMovedWindow(t *testing.T) {
 			a.recorded("click", "Target", "")
 		})
 	}
+}
+
+func TestADialogOutlivesTheHostThatOpenedIt(t *testing.T) {
+	a := openForm(t, testdesk.New(t), testdesk.GTK3)
+	a.confirms("click", "Open dialog", "--wait-for", "20s")
+	a.desk.JSON("daemon", "stop").OK()
+	a.desk.AwaitWindow("Confirm").Activate()
+	a.desk.Xdotool("key", "Escape")
+	a.Await(testdesk.Event{Kind: "close", Control: "Confirm", Value: "Cancel"})
 }

@@ -44,7 +44,7 @@ func (t toolkit) countsUTF16() bool { return t == qt || t == libreOffice }
 func (t toolkit) lag() time.Duration {
 	switch t {
 	case chromium:
-		// Two frames. What it holds back for longer, catchUp waits for.
+		// Two frames, once the page has been flushed.
 		return 35 * time.Millisecond
 	case libreOffice:
 		return 100 * time.Millisecond
@@ -60,9 +60,7 @@ type app struct {
 	process desktop.Process
 	// heard counts the events that the application has sent.
 	heard atomic.Uint64
-	// lastHeard is when the newest of them came, in Unix nanoseconds.
-	lastHeard atomic.Int64
-	roles     roleCache
+	roles roleCache
 
 	// introducing is a lock that a context can stop waiting for.
 	introducing   chan struct{}
@@ -76,6 +74,9 @@ type app struct {
 	// appeared holds what was last reported as shown. Qt lists no popup among
 	// its windows, so this is the only way to a context menu.
 	appeared []object
+	// dialog is the browser dialog that was met last, and dialogSince when.
+	dialog      object
+	dialogSince time.Time
 }
 
 func newApp(name string, pid int) *app {
@@ -84,17 +85,6 @@ func newApp(name string, pid int) *app {
 	return &app{
 		name: name, label: proc.Name(pid), process: process,
 		introducing: make(chan struct{}, 1), pairings: map[desktop.WindowID]object{},
-	}
-}
-
-// catchUp waits until the tree holds all that has happened so far. Chromium's
-// tree is a copy, which a page updates at most every 150 ms.
-func (a *app) catchUp(ctx context.Context) {
-	const throttle = 190 * time.Millisecond
-	if wait := time.Until(time.Unix(0, a.lastHeard.Load()).Add(throttle)); a.toolkit == chromium && wait > 0 {
-		ctx, cancel := context.WithTimeout(ctx, wait)
-		defer cancel()
-		<-ctx.Done()
 	}
 }
 

@@ -21,6 +21,7 @@ func (k *walk) describe(it *item) func() {
 	if it.parent == nil {
 		return k.list(it)
 	}
+	k.meetInBrowser(it)
 	var name *reply
 	if k.mayHaveName(it) {
 		name = k.nameOf(it.object)
@@ -33,14 +34,15 @@ func (k *walk) describe(it *item) func() {
 	if k.isContainer(it) && !k.shallow {
 		listing = k.list(it)
 	}
-	if it.native == roleWebDocument {
-		k.sawPage.Store(true)
-	}
 
 	if node.Bounds.Empty() {
 		k.place(it)
 	}
 	if node.State.Has(desktop.Offscreen) && !k.opts.Offscreen && !k.shallow {
+		return nil
+	}
+	if it.native == roleMenuBar && k.toolkit == libreOffice && node.Bounds.Empty() {
+		// It keeps a flattened twin of the native menu bar.
 		return nil
 	}
 	node.Name = k.cleanName(it, name.text())

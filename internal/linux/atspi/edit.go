@@ -69,7 +69,15 @@ func (e element) selectText(span desktop.TextRange) error {
 // numberHolder is the object whose Value stands for e.
 func (e element) numberHolder() object { return e.rangeOf(e.object, e.role) }
 
+// isDrawnScrollBar recognises LibreOffice's own scroll bars, which unlike GTK's have actions.
+func (e element) isDrawnScrollBar() bool {
+	return e.toolkit == libreOffice && e.role == roleScrollBar && len(e.actionNames(e.object)) > 0
+}
+
 func (e element) setNumber(number float64) error {
+	if e.isDrawnScrollBar() {
+		return e.lacks("moves its thumb without scrolling")
+	}
 	holder := e.numberHolder()
 	if !e.property(holder, valueAPI, "CurrentValue").ok() {
 		return e.lacks("holds no number")
@@ -79,6 +87,9 @@ func (e element) setNumber(number float64) error {
 
 // step moves a number by its own increment, or by a hundredth of its range.
 func (e element) step(direction float64) error {
+	if e.isDrawnScrollBar() {
+		return e.do(map[bool]string{true: "incrementLine", false: "decrementLine"}[direction > 0])
+	}
 	span := e.askRange(e.numberHolder(), true, true)()
 	if span == nil {
 		return e.lacks("holds no number")

@@ -20,6 +20,12 @@ func (k *walk) lineage(window *item, o object) (*item, error) {
 		at = k.parentOf(at)
 	}
 	slices.Reverse(line)
+	for _, ancestor := range line {
+		if role, _ := k.roles.get(ancestor); role == roleWebDocument && ancestor != o && !k.shallow {
+			k.flushPage(ancestor)
+			break
+		}
+	}
 	items := k.identify(nil, line)
 	for _, it := range items {
 		if it.extents == nil {

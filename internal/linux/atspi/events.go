@@ -47,7 +47,6 @@ func (b *bus) receive(message *dbus.Message) {
 		return
 	}
 	a.heard.Add(1)
-	a.lastHeard.Store(time.Now().UnixNano())
 	a.noteAppearance(message)
 	b.events.mu.Lock()
 	defer b.events.mu.Unlock()
@@ -186,7 +185,6 @@ func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool
 		if a.stopped() || b.subscribe(ctx, a) != nil {
 			return 0, false
 		}
-		a.catchUp(ctx)
 		s := newSession(ctx, a, b.conn)
 		answered := s.call(rootPath, accessibleAPI, "GetRole").ok()
 		s.close()

@@ -62,9 +62,7 @@ func (c *Client) pair(ctx context.Context, w desktop.Window) (*pairing, error) {
 		if len(apps) == 0 || w.Kind == desktop.PopupWindow || time.Now().After(deadline) {
 			return nil, noTree(w, len(apps) > 0)
 		}
-		select {
-		case <-time.After(newWindowRetry):
-		case <-ctx.Done():
+		if !desktop.Sleep(ctx, newWindowRetry) {
 			return nil, ctx.Err()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -29,6 +30,8 @@ type walk struct {
 	nodes   atomic.Int64
 	cut     atomic.Bool
 	sawPage atomic.Bool
+	// guarded is for how much longer a dialog that was met ignores input.
+	guarded atomic.Int64
 }
 
 // item is an object on its way to becoming a node.
@@ -60,7 +63,7 @@ func (c *Client) ReadTree(ctx context.Context, w desktop.Window, opts desktop.Re
 	err := c.within(ctx, w, func(k *walk, window *item) (err error) {
 		k.opts = opts
 		tree.Root, err = k.read(window, opts.Root)
-		tree.Partial, tree.Lag = k.doubt, k.toolkit.lag()
+		tree.Partial, tree.Lag = k.doubt, max(k.toolkit.lag(), time.Duration(k.guarded.Load()))
 		switch {
 		case k.cut.Load():
 			tree.Gap = fmt.Sprintf("the read stopped at its limit of %d elements or %d levels; read one part with `see --root ID`", opts.MaxNodes, maxDepth)
