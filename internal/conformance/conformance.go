@@ -114,7 +114,7 @@ func (c *check) eventually(what string, done func() bool) {
 	c.Helper()
 	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			c.Fatalf("gave up waiting for %s", what)
+			c.Fatalf("gave up waiting for %s; the window was last listed as %+v", what, c.w)
 		}
 	}
 }

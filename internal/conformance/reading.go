@@ -73,11 +73,11 @@ func (c *check) observing() {
 	seat := func() string {
 		at, err := c.p.Input.Pointer(c.ctx())
 		c.ok(err)
-		text := at.String()
+		facts := []any{at}
 		for _, w := range c.windows() {
-			text += fmt.Sprint(" ", w.ID, w.Focused)
+			facts = append(facts, w.ID, w.Focused)
 		}
-		return text
+		return fmt.Sprint(facts)
 	}
 	before := seat()
 	c.read(desktop.ReadOptions{Offscreen: true})

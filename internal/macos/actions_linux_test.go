@@ -136,8 +136,14 @@ func TestAnOpenMenuIsAPopupWindow(t *testing.T) {
 	items := r.nodes(popup)
 	r.equal([]any{items[0].Role, names(items)}, []any{desktop.RoleMenu, []string{"Apple", "Banana", "Cherry"}})
 	r.equal(len(r.control("Fruit").Children), 0)
+	down := []desktop.Event{key(0, "down")}
+	r.ok(r.Input.Activate(t.Context(), popup))
+	r.ok(errOf(r.Input.Send(t.Context(), popup, desktop.Targeted, down)))
+	r.Look(func(d *desk) { r.equal(d.Front.Name, "Browser") })
+
 	r.ok(r.Actor.Perform(t.Context(), popup, items[2].Handle, desktop.Action{Verb: desktop.VerbPress}))
-	r.recorded(ev("change", "Fruit", "Banana"))
+	r.refused(errOf(r.Input.Send(t.Context(), popup, desktop.Global, down)), desktop.WindowNotFound)
+	r.recorded(ev("key", "Form", "down"), ev("change", "Fruit", "Banana"))
 }
 
 func TestAComboBoxListsItsChoices(t *testing.T) {

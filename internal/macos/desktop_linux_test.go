@@ -224,6 +224,17 @@ func TestMovingAWindow(t *testing.T) {
 	})
 }
 
+func TestMaximizeFillsTheWindowsOwnDisplay(t *testing.T) {
+	before := rect(-500, 200, 600, 420)
+	r := start(t, func(d *desk) { d.Window("Form").Bounds = before })
+	for range 2 {
+		r.ok(r.Windows.Maximize(t.Context(), r.form))
+		r.equal(r.Window("Form").Bounds, rect(-800, 100, 800, 600))
+	}
+	r.ok(r.Windows.Restore(t.Context(), r.form))
+	r.equal(r.Window("Form").Bounds, before)
+}
+
 func TestResolve(t *testing.T) {
 	r := start(t)
 	textEdit := desktop.App{Name: "TextEdit", BundleID: "com.apple.TextEdit", Executable: "/Applications/TextEdit.app/Contents/MacOS/TextEdit"}

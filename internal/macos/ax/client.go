@@ -40,7 +40,9 @@ func New(frameworks *native.Frameworks) *Client {
 
 // StopWatching ends every watch. Call it once.
 func (c *Client) StopWatching() {
+	c.mu.Lock()
 	close(c.closing)
+	c.mu.Unlock()
 	c.watchers.Wait()
 }
 

@@ -24,18 +24,35 @@ func (c *Client) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, 
 		}
 	}
 	err := native.Do(ctx, c.frameworks, func(s *native.Scope) error {
+		if !c.admitWatcher() {
+			return desktop.AsError(context.Canceled)
+		}
 		listener, windows := native.Listen(signal), winserver.OnScreen(s)
 		observer := observe(s, w.App, listener)
 		// Starting the goroutine here frees the observer even if the caller has
 		// stopped waiting.
-		c.watchers.Go(func() {
+		go func() {
+			defer c.watchers.Done()
 			c.pollWindows(ctx, windows, signal)
 			listener.Stop()
 			c.unobserve(context.WithoutCancel(ctx), observer)
-		})
+		}()
 		return nil
 	})
 	return changed, err
+}
+
+// admitWatcher counts a watch in, unless watching has stopped.
+func (c *Client) admitWatcher() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	select {
+	case <-c.closing:
+		return false
+	default:
+		c.watchers.Add(1)
+		return true
+	}
 }
 
 // observe gives NULL for an app that cannot be observed, which leaves the watch

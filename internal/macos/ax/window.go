@@ -117,8 +117,12 @@ func (c *Client) FocusOf(ctx context.Context, w desktop.Window) (Focus, error) {
 			return Focus{}, err
 		}
 		v, err := x.read(x.root, "AXFrontmost", "AXFocusedWindow")
-		// An open menu takes its app's keys without being a key window.
-		focus := Focus{Front: x.Bool(v["AXFrontmost"]), Key: w.ID == 0 || w.Kind == desktop.PopupWindow}
+		focus := Focus{Front: x.Bool(v["AXFrontmost"]), Key: w.ID == 0}
+		if w.Kind == desktop.PopupWindow {
+			// While it is open, a menu takes all keys, whichever app is in front.
+			live, _ := winserver.Find(x.Scope, w)
+			return Focus{Front: focus.Front || live.Layer == winserver.MenuLayer, Key: live.OnScreen}, err
+		}
 		key := v["AXFocusedWindow"]
 		if err != nil || focus.Key || !x.IsElement(key) {
 			return focus, err
