@@ -48,7 +48,7 @@ func (t *attempt) planChoice(ctx context.Context, combo *target, value string) (
 		}
 		return t.openAndPick(ctx, combo, &value, t.pressOrPoint)
 	}))
-	return plan{routes, func(ctx context.Context, after *see.Look) verdict {
+	return plan{routes, func(ctx context.Context, _ *see.Look) verdict {
 		shows := ""
 		if part, err := t.observer.ReadPart(ctx, combo.window, combo.element.Handle); err == nil && len(part.Elements) > 0 {
 			shows = part.Elements[0].Value

@@ -96,7 +96,7 @@ func (t *attempt) planMenu(ctx context.Context, path []string) (plan, error) {
 	}))
 	return plan{routes, func(ctx context.Context, after *see.Look) verdict {
 		judged := t.anyEvidence(ctx, after)
-		if leaf := d.leaf(); judged != confirmed && leaf.element.State.Has(desktop.Checkable|desktop.Checked) {
+		if leaf := d.leaf(); judged != confirmed {
 			if now, err := t.platform.Reader.ReadElement(ctx, d.window, leaf.element.Handle); err == nil && now.State.Has(desktop.Checked) != wasChecked {
 				return confirmed
 			}

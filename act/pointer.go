@@ -180,8 +180,8 @@ func (t *attempt) pointsIn(area desktop.Rect, e *snapshot.Element) []desktop.Poi
 		other := t.controlAt(p, e.Window)
 		return other != nil && other.Handle != e.Handle && other.Role != desktop.RoleCell && other.Bounds.Intersect(area) != area
 	}
-	if clear := slices.DeleteFunc(slices.Clone(points), onOther); len(clear) > 0 {
-		return clear
+	if free := slices.DeleteFunc(slices.Clone(points), onOther); len(free) > 0 {
+		return free
 	}
 	return points
 }

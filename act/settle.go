@@ -78,7 +78,6 @@ func (t *attempt) settle(ctx context.Context, judge check) (after *see.Look, jud
 	}
 	sent := time.Now()
 	giveUp, last := sent.Add(patience), sent.Add(max(patience, longestSettle))
-	judged = unverified
 	// changed is when the window was last seen to differ from the look before.
 	changed, previous := sent, t.before
 	for {

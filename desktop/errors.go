@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Code is the stable name of a kind of failure.
@@ -92,9 +93,9 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 // WithCandidates attaches the first few candidates and counts the others.
 func (e *Error) WithCandidates(candidates []string) *Error {
 	const most = 8
-	e.Candidates = candidates
+	e.Candidates = slices.Clone(candidates[:min(most, len(candidates))])
 	if extra := len(candidates) - most; extra > 0 {
-		e.Candidates = append(candidates[:most:most], fmt.Sprintf("and %d more", extra))
+		e.Candidates = append(e.Candidates, fmt.Sprintf("and %d more", extra))
 	}
 	return e
 }

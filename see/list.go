@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -32,13 +33,13 @@ type AppList struct {
 }
 
 func flags(names []string, set ...bool) string {
-	text := ""
+	var text strings.Builder
 	for i, on := range set {
 		if on {
-			text += " " + names[i]
+			text.WriteString(" " + names[i])
 		}
 	}
-	return text
+	return text.String()
 }
 
 // Text is one app to a line.

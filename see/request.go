@@ -71,7 +71,7 @@ func (r Request) Validate() error {
 		return invalid("--root, --since and --annotate need a window's elements", "name a window and leave out --no-elements")
 	case r.NoElements && r.Tree:
 		return invalid("--tree and --no-elements exclude each other", "give one of them")
-	case (r.ofScreen() || r.Mode == "frontmost") && r.Target.Given(), r.ofScreen() && (r.Mode == "window" || r.ROI != ""):
+	case (r.ofScreen() || r.Mode == "frontmost") && r.Given(), r.ofScreen() && (r.Mode == "window" || r.ROI != ""):
 		return invalid("this mode takes no window and no --roi", "leave out the mode, or the window's flags")
 	case r.Mode == "area" && r.Region == "":
 		return invalid("--mode area needs a region", "add --region x,y,width,height")

@@ -150,8 +150,5 @@ func (r Result) imageLines() []string {
 	if r.Capture.Freshness == capture.Suspect {
 		line += " (" + r.Capture.Reason + ")"
 	}
-	for _, file := range r.Files {
-		line += " " + desktop.Quote(file.Path)
-	}
-	return []string{line}
+	return []string{line + strings.Join(mapped(r.Files, func(file File) string { return " " + desktop.Quote(file.Path) }), "")}
 }

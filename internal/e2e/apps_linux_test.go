@@ -104,7 +104,5 @@ func TestABrowserShowsItsTabsAndItsOwnDialogs(t *testing.T) {
 	refused(t, desk.JSON("press", "return", "--snapshot", *seen.SnapshotID, "--foreground"), desktop.SnapshotStale)
 	refused(t, desk.JSON("click", seen.id("Ask")), desktop.SnapshotStale)
 	a.confirms("click", "OK", "--expect", "Yes")
-	if title := app.Title(); !strings.HasPrefix(title, "Yes") {
-		t.Fatalf("the title is %q", title)
-	}
+	desk.Eventually("the page to say yes", func() bool { return strings.HasPrefix(app.Title(), "Yes") })
 }

@@ -78,7 +78,7 @@ func TestAMinimisedWindowStillGivesItsTree(t *testing.T) {
 }
 
 func TestADialogIsInTheReplyAndCanBeAnswered(t *testing.T) {
-	inEachToolkit(t, func(t *testing.T, a onForm) {
+	inEachToolkit(t, func(_ *testing.T, a onForm) {
 		for button, answer := range map[string]string{"Open dialog": "OK", "Open late": "Cancel"} {
 			a.step(button, func(a onForm) {
 				// The longer wait is for a busy machine: the reply comes with the dialog.
@@ -139,7 +139,7 @@ func TestAPasswordIsInNoOutputAndNoFile(t *testing.T) {
 		}
 		var said strings.Builder
 		say := func(args ...string) {
-			for _, form := range [][]string{args, append(args[:len(args):len(args)], "--json")} {
+			for _, form := range [][]string{args, append([]string{"--json"}, args...)} {
 				reply := a.desk.Deskhand(append(form, "--window-id", a.Arg())...)
 				said.WriteString(reply.Text + reply.Stderr)
 			}

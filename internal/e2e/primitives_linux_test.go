@@ -23,7 +23,7 @@ func (a onForm) pixelOf(shot observation, control string) string {
 }
 
 func TestClick(t *testing.T) {
-	inEachToolkit(t, func(t *testing.T, a onForm) {
+	inEachToolkit(t, func(_ *testing.T, a onForm) {
 		a.step("by ID", func(a onForm) {
 			reply := a.confirms("click", a.see().id("Count"))
 			if a.Count(testdesk.Event{Kind: "click", Control: "Count"}) != 1 || !strings.Contains(reply.Text, "Count: 1") {
@@ -97,7 +97,7 @@ func TestClick(t *testing.T) {
 }
 
 func TestType(t *testing.T) {
-	inEachToolkit(t, func(t *testing.T, a onForm) {
+	inEachToolkit(t, func(_ *testing.T, a onForm) {
 		a.step("any text", func(a onForm) {
 			reply := a.confirms(a.keysOnWeb("type", unicodeText, "--on", "Name")...)
 			a.holds("Name", unicodeText)
@@ -143,7 +143,7 @@ func TestType(t *testing.T) {
 }
 
 func TestSetValue(t *testing.T) {
-	inEachToolkit(t, func(t *testing.T, a onForm) {
+	inEachToolkit(t, func(_ *testing.T, a onForm) {
 		a.step("text", func(a onForm) {
 			a.confirms(a.keysOnWeb("set-value", unicodeText, "--on", "Name")...)
 			a.holds("Name", unicodeText)
@@ -183,7 +183,7 @@ func TestSetValue(t *testing.T) {
 }
 
 func TestPressScrollDragAndAction(t *testing.T) {
-	inEachToolkit(t, func(t *testing.T, a onForm) {
+	inEachToolkit(t, func(_ *testing.T, a onForm) {
 		a.step("press", func(a onForm) {
 			a.Focus("Pad")
 			a.see()
@@ -242,7 +242,7 @@ func TestPressScrollDragAndAction(t *testing.T) {
 }
 
 func TestMenus(t *testing.T) {
-	inEachToolkit(t, func(t *testing.T, a onForm) {
+	inEachToolkit(t, func(_ *testing.T, a onForm) {
 		a.step("list", func(a onForm) {
 			listed := a.desk.Deskhand("menu", "list", "--window-id", a.Arg()).OK().Text
 			wanted := []string{`"File"`, `"View"`, `  "Save As…" ctrl+shift+s`, `    "PDF"`, `"Print" disabled`}
@@ -263,6 +263,10 @@ func TestMenus(t *testing.T) {
 			if n := len(a.Events()); n != 3 {
 				a.t.Fatalf("events: %v", a.Events())
 			}
+		})
+		a.step("the focus stays where it was", func(a onForm) {
+			a.confirms("press", "x", "--on", "Name", "--foreground")
+			a.holds("Name", "x")
 		})
 		a.step("refusals leave no menu open", func(a onForm) {
 			refused(a.t, a.call("menu", "click", "File > Print", "--foreground"), desktop.ElementDisabled)

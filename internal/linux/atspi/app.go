@@ -61,6 +61,7 @@ type app struct {
 	// heard counts the events that the application has sent.
 	heard atomic.Uint64
 	roles roleCache
+	focus focusMemory
 
 	// introducing is a lock that a context can stop waiting for.
 	introducing   chan struct{}

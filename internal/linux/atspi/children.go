@@ -69,7 +69,7 @@ func (k *walk) adoptShowing(it *item) {
 		first = k.call(showing[0], accessibleAPI, "GetIndexInParent")
 	}
 	k.adopt(it, showing)
-	if it.scrolls {
+	if it.scrolls || k.clips(it) {
 		it.node.Before += first.count()
 		it.node.After += total.count() - first.count() - len(showing)
 	}

@@ -41,8 +41,7 @@ func (k *walk) describe(it *item) func() {
 	if node.State.Has(desktop.Offscreen) && !k.opts.Offscreen && !k.shallow {
 		return nil
 	}
-	if it.native == roleMenuBar && k.toolkit == libreOffice && node.Bounds.Empty() {
-		// It keeps a flattened twin of the native menu bar.
+	if it.native == roleMenuBar && node.Bounds.Empty() {
 		return nil
 	}
 	node.Name = k.cleanName(it, name.text())

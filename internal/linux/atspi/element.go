@@ -15,9 +15,9 @@ func elementGone() *desktop.Error {
 // object means and where it is depend on its ancestors.
 func (k *walk) lineage(window *item, o object) (*item, error) {
 	var line []object
-	for at := o; at != window.object && at != rootPath && at != "" && len(line) < maxDepth; {
+	at := o
+	for ; at != window.object && at != rootPath && at != "" && len(line) < maxDepth; at = k.parentOf(at) {
 		line = append(line, at)
-		at = k.parentOf(at)
 	}
 	slices.Reverse(line)
 	for _, ancestor := range line {
@@ -45,7 +45,8 @@ func (k *walk) lineage(window *item, o object) (*item, error) {
 	if err := k.err(); err != nil {
 		return nil, err
 	}
-	if parent.native == roleInvalid || parent.state.has(stateDefunct) {
+	// The line of parents breaks where LibreOffice's own widgets begin.
+	if at == "" && k.toolkit != libreOffice || parent.native == roleInvalid || parent.state.has(stateDefunct) {
 		return nil, elementGone()
 	}
 	return parent, nil
@@ -154,7 +155,8 @@ func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e el
 	e := element{session: s, client: c, part: at.part}
 	if e.object, err = s.resolve(at); err == nil {
 		role, state := s.call(e.object, accessibleAPI, "GetRole"), s.state(e.object)
-		if e.role, e.states = role.role(), state.states(); e.role == roleInvalid || e.states.has(stateDefunct) {
+		// A widget that was removed but is still referred to has no parent.
+		if e.parent, e.role, e.states = s.parentOf(e.object), role.role(), state.states(); e.parent == "" || e.states.has(stateDefunct) {
 			err = elementGone()
 		}
 	}
@@ -170,9 +172,9 @@ func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e el
 // element is a live object with the session that reaches it.
 type element struct {
 	*session
-	client *Client
-	object object
-	part   string
-	role   nativeRole
-	states states
+	client         *Client
+	object, parent object
+	part           string
+	role           nativeRole
+	states         states
 }

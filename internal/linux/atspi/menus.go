@@ -46,6 +46,8 @@ func (k *walk) findMenuBar(window *item) *item {
 			for _, it := range k.identify(parent, asked[i].objects()) {
 				showing := k.sightOf(parent, it) == shown
 				switch {
+				case it.native == roleMenuBar && showing && k.extents(it.object).rect().Empty():
+					// LibreOffice keeps a flattened twin of the native menu bar.
 				case it.native == roleMenuBar && showing:
 					return it
 				case it.native == roleMenuBar && hiddenBar == nil:

@@ -75,6 +75,9 @@ func (e element) press() error {
 		return e.lacks("has no click action")
 	case e.toolkit == qt && role == desktop.RoleMenuItem && e.states.has(stateShowing) && slices.Contains(e.actionNames(e.object), "Press"):
 		return e.lacks("would fire and leave its menu open")
+	case role == desktop.RoleMenuItem && !e.states.has(stateShowing) && e.inComboBox():
+		// Its click would leave GTK 3 believing that the closed list has the focus.
+		return e.send(e.parentOf(e.parent), selectionAPI, "SelectChild", int32(e.call(e.object, accessibleAPI, "GetIndexInParent").count()))
 	case e.part == rowPart:
 		return e.lacks("has no click action")
 	case e.toolkit == qt && (role == desktop.RoleCell || role == desktop.RoleRow):
@@ -83,6 +86,9 @@ func (e element) press() error {
 		return e.do("toggle")
 	case e.toolkit == qt && (role == desktop.RoleCheckbox || role == desktop.RoleRadioButton):
 		return e.do("press", "toggle")
+	}
+	if role == desktop.RoleMenuItem && !e.states.has(stateShowing) && (e.toolkit == gtk3 || e.toolkit == libreOffice) {
+		e.app.focus.hide()
 	}
 	return e.do("click", "press", "toggle", "showMenu", "jump", "activate")
 }
@@ -113,7 +119,7 @@ func (e element) closeMenu() error {
 		// Showing a menu that is already shown hides it.
 		return e.do("showMenu")
 	}
-	return e.send(e.parentOf(e.object), selectionAPI, "ClearSelection")
+	return e.send(e.parent, selectionAPI, "ClearSelection")
 }
 
 func (e element) focus(w desktop.Window) error {
@@ -131,14 +137,12 @@ func (e element) choose() error {
 	if _, inSheet := parsePosition(e.part); inSheet {
 		return e.lacks("cannot be selected without the focus")
 	}
-	parent := e.parentOf(e.object)
+	parent := e.parent
 	switch {
-	case parent == "":
-		return e.lacks("is in no container")
 	case e.toolkit == chromium, e.toolkit == qt && e.role == rolePageTab:
 		return e.press()
 	case e.toolkit == qt:
-		return e.chooseInQt(parent)
+		return e.chooseInQt()
 	case e.role == roleTableCell:
 		row := e.rowIndex(parent, e.object)
 		// Adding to a selection is not what a click does.
@@ -156,8 +160,14 @@ func (e element) choose() error {
 	return e.send(parent, selectionAPI, "SelectChild", int32(index.count()))
 }
 
-func (e element) chooseInQt(view object) error {
-	if e.call(e.parentOf(view), accessibleAPI, "GetRole").role() == roleComboBox {
+// inComboBox reports whether e is an option in a combo box's list.
+func (e element) inComboBox() bool {
+	owner := e.parentOf(e.parent)
+	return owner != "" && e.call(owner, accessibleAPI, "GetRole").role() == roleComboBox
+}
+
+func (e element) chooseInQt() error {
+	if e.inComboBox() {
 		return e.lacks("is only highlighted, not chosen, by selecting it")
 	}
 	if e.states.has(stateSelected) {

@@ -75,7 +75,7 @@ const (
 	stateReadOnly           states = 1 << 43
 )
 
-func (s states) has(any states) bool { return s&any != 0 }
+func (s states) has(some states) bool { return s&some != 0 }
 
 // address is what a desktop.Handle spells. A part names something that has no
 // lasting object of its own: a table's row or a sheet's cell.

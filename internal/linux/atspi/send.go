@@ -71,5 +71,6 @@ func (e element) send(o object, api, method string, args ...any) error {
 }
 
 func (e element) lacks(what string) *desktop.Error {
-	return desktop.Errorf(desktop.Unsupported, "this %s %s %s", e.toolkit, e.role.info().name, what)
+	return desktop.Errorf(desktop.Unsupported, "this %s %s %s", e.toolkit, e.role.info().name, what).
+		WithHint("use real input on it, with --foreground")
 }
