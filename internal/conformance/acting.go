@@ -120,10 +120,7 @@ func (c *check) windowControl() {
 	c.ok(c.p.Windows.Restore(c.ctx(), c.w))
 	c.eventually("the window to be back", func() bool { return c.refresh().OnScreen && !c.w.Minimized && c.w.Maximized })
 	c.ok(c.p.Windows.Restore(c.ctx(), c.w))
-	// Where it goes is the window manager's choice: Openbox shifts a GTK window by its frame.
-	c.eventually("the size from before", func() bool {
-		return !c.refresh().Maximized && c.w.Bounds.Width == bounds.Width && c.w.Bounds.Height == bounds.Height
-	})
+	c.eventually("the bounds from before", func() bool { return c.refresh().Bounds == bounds && !c.w.Maximized })
 
 	c.ok(c.p.Windows.CloseWindow(c.ctx(), c.w))
 	c.eventually("the window to close", func() bool { return c.refresh().ID == 0 })
