@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"act"},
 	{"bridge"},
 	{"internal/command"},
-	{"internal/cli", "internal/mcp"},
+	{"internal/checkup", "internal/cli", "internal/mcp"},
 }
 
 var backends = []string{"internal/linux", "internal/macos"}

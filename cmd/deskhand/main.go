@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/deskhand/deskhand/internal/checkup"
 	"github.com/deskhand/deskhand/internal/cli"
 	"github.com/deskhand/deskhand/internal/command"
 	"github.com/deskhand/deskhand/internal/mcp"
@@ -17,7 +18,7 @@ func main() {
 
 func program() cli.Program {
 	return cli.Program{
-		Commands:     slices.Concat(command.All(), mcp.Commands(), platformCommands()),
+		Commands:     slices.Concat(command.All(), mcp.Commands(), platformCommands(), checkup.Commands(thisSystem())),
 		OpenPlatform: openPlatform,
 		EnterDesktop: enterDesktop,
 		Stdin:        os.Stdin,

@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/checkup"
 	"github.com/deskhand/deskhand/internal/macos"
 )
 
@@ -14,3 +15,5 @@ func openPlatform() *desktop.Platform { return macos.Open(macos.ThisMac()) }
 
 // runMain runs body while the main thread serves the run loop.
 func runMain(body func() int) int { return macos.Serve(body) }
+
+func thisSystem() checkup.System { return checkup.System{Mac: true, Run: checkup.RunProcess} }

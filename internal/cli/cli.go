@@ -78,7 +78,7 @@ func (p Program) Check(ctx context.Context, words []string) error {
 // on one. The others must run when DESKHAND_DESKTOP names one that has gone.
 func (p Program) enter(group, name string) (command.Config, error) {
 	config := command.Config{Commands: p.Commands, OpenPlatform: p.OpenPlatform}
-	if name == "" || slices.Contains([]string{"desktop", "receipts", "tools", "version"}, group) {
+	if name == "" || slices.Contains([]string{"demo", "desktop", "receipts", "tools", "version"}, group) {
 		return config, nil
 	}
 	attended, err := p.EnterDesktop(name)

@@ -44,7 +44,7 @@ func Start(ctx context.Context, name string, opts Options) (Desktop, error) {
 		return Desktop{}, desktop.Errorf(desktop.InvalidArgument, "a desktop cannot be %dx%d", opts.Width, opts.Height).
 			WithHint("give each side from %d to %d pixels", minSide, maxSide)
 	}
-	if err := checkPackages(); err != nil {
+	if err := CheckPackages(); err != nil {
 		return Desktop{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
@@ -116,7 +116,8 @@ func busLauncher() string {
 	return name
 }
 
-func checkPackages() error {
+// CheckPackages names the packages that private desktops need and that are missing.
+func CheckPackages() error {
 	var missing []string
 	for program, pkg := range map[string]string{
 		"Xvfb": "xvfb", "dbus-daemon": "dbus", busLauncher(): "at-spi2-core", "openbox": "openbox", "prlimit": "util-linux",
