@@ -98,7 +98,7 @@ func (t *attempt) reach(ctx context.Context, on *target, how desktop.Delivery) (
 	}
 	cover := "the edge of the screen"
 	if w, ok := see.FindWindow(t.before.Desktop, above); ok {
-		cover = "a window of " + desktop.Plain(w.App.Name)
+		cover = "a window of " + desktop.AppName(w.App.Name)
 	}
 	return desktop.Point{}, desktop.Errorf(desktop.TargetBlocked, "the pointer would land on %s, not on the target", cover).
 		WithHint("move or close what covers it, or move the window with `deskhand window move`")

@@ -117,5 +117,5 @@ func (t *attempt) addSuccessor(result *Result, after *see.Look) {
 	if result.TookFocus = !t.intent.Foreground && !hasFocus(t.before) && hasFocus(after); result.TookFocus {
 		result.Notes = append(result.Notes, "the app took the focus by itself")
 	}
-	result.ChangeList = see.FitChanges(changes, after.View, t.opts.Budget, result.Target)
+	result.ChangeList = see.FitChanges(changes, after.View, t.opts.Budget, append([]string{result.Headline()}, result.Notes...)...)
 }

@@ -3,6 +3,7 @@ package see
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -169,6 +170,9 @@ func hashView(view *snapshot.View) uint64 {
 		add(string(e.Handle), int(e.ID), e.Parent, e.Before, e.After, e.Bounds.X, e.Bounds.Y, e.Bounds.Width, e.Bounds.Height) //nolint:gosec // only hashed
 		add(e.Name, int(e.State))
 		add(e.Value, e.ValueLength)
+		for _, end := range span(e) {
+			data = binary.AppendUvarint(data, math.Float64bits(end))
+		}
 	}
 	return xxh3.Hash(data)
 }

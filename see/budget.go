@@ -13,8 +13,8 @@ const (
 	DefaultBudget = 16_000
 	leastBudget   = 500
 	mostBudget    = 10_000_000
-	// reserve is kept for the first line and the line that announces a cut.
-	reserve = 300
+	// reserve is kept for the snapshot's ID and the line that announces a cut.
+	reserve = 170
 )
 
 // Budget bounds the text of a reply.
@@ -36,7 +36,7 @@ func (b Budget) room(extra ...string) int {
 	for _, text := range extra {
 		room -= len(text)
 	}
-	return room
+	return max(room, 0)
 }
 
 // Truncation announces a cut.
@@ -55,13 +55,15 @@ func cut(omitted int, format string, args ...any) *Truncation {
 
 // The ranks in which elements get a share of the budget.
 const (
-	rankUrgent = iota
+	rankFocus = iota
+	rankUrgent
+	rankDialogText
 	rankControl
 	rankText
 	rankBlocked
 )
 
-// ranks puts the focus and whatever is in a dialog or menu first.
+// ranks puts the focus first, and then the controls and the text of dialogs and menus.
 func ranks(view *snapshot.View) []int {
 	ranked := make([]int, len(view.Elements))
 	onTop := make([]bool, len(view.Elements))
@@ -78,7 +80,7 @@ func ranks(view *snapshot.View) []int {
 			if onTop[i] && e.Role.IsControl() {
 				ranked[i] = rankControl
 			} else if onTop[i] {
-				ranked[i] = rankUrgent
+				ranked[i] = rankDialogText
 			}
 		case onTop[i]:
 			ranked[i] = rankUrgent
@@ -86,7 +88,7 @@ func ranks(view *snapshot.View) []int {
 			ranked[i] = rankControl
 		}
 		if e.State.Has(desktop.Focused) && !e.Blocked {
-			ranked[i] = rankUrgent
+			ranked[i] = rankFocus
 		}
 	}
 	return ranked
@@ -118,7 +120,7 @@ func candidates(view *snapshot.View, top, depth int) []Element {
 }
 
 // fit chooses the elements of a whole view that fit in room, by rank.
-func fit(view *snapshot.View, depth, room int) (chosen []Element, omitted int) {
+func fit(view *snapshot.View, depth, room int) (chosen []Element, cutOff *Truncation) {
 	// The first line of the reply already stands for a window that is alone.
 	top := -1
 	if len(view.Elements) > 0 && view.Elements[0].Window == view.Window().ID && view.Elements[0].Before+view.Elements[0].After == 0 {
@@ -126,10 +128,14 @@ func fit(view *snapshot.View, depth, room int) (chosen []Element, omitted int) {
 	}
 	shown, ranked := candidates(view, top, depth), ranks(view)
 	taken := make([]bool, len(shown))
-	for rank := rankUrgent; rank <= rankBlocked; rank++ {
+	for rank := rankFocus; rank <= rankBlocked; rank++ {
 		for i := range shown {
 			if ranked[i] != rank || shown[i].ID == 0 || i == top {
 				continue
+			}
+			if rank == rankFocus {
+				// A long text must neither lose its place nor take all the others'.
+				shown[i] = shown[i].within(room / 2)
 			}
 			cost := 0
 			for at := i; at >= 0 && at != top && !taken[at] && cost <= room; at = view.Elements[at].Parent {
@@ -145,17 +151,30 @@ func fit(view *snapshot.View, depth, room int) (chosen []Element, omitted int) {
 		}
 	}
 	chosen = make([]Element, 0, len(shown))
+	omitted := 0
+	var root, holder snapshot.ElementID
 	for i, e := range shown {
+		if view.Elements[i].Parent < 0 {
+			root = e.ID
+		}
 		if taken[i] {
 			if e.ParentID != 0 && view.Elements[i].Parent == top {
 				e.ParentID = 0
 			}
 			chosen = append(chosen, e)
 		} else if e.ID != 0 && i != top {
-			omitted++
+			omitted, holder = omitted+1, cmp.Or(holder, root)
 		}
 	}
-	return chosen, omitted
+	return chosen, cut(omitted, "elements over the budget: see --root %s, or find TEXT", holder)
+}
+
+// pageOfElements is [page] with the first element shortened to fit.
+func pageOfElements(elements []Element, room int, line func(Element) string) []Element {
+	if len(elements) > 0 {
+		elements[0] = elements[0].within(room)
+	}
+	return page(elements, room, line)
 }
 
 // page takes lines in order until room is used up, and always the first.

@@ -37,9 +37,9 @@ type Change struct {
 func (c Change) String() string {
 	switch c.Kind {
 	case WindowOpened:
-		return fmt.Sprintf("+ %s  window %d %s (see --window-id %d)", desktop.Plain(c.App), c.WindowID, quoteShort(c.Label, 200), c.WindowID)
+		return fmt.Sprintf("+ %s (see --window-id %d)", c.window(), c.WindowID)
 	case WindowClosed:
-		return fmt.Sprintf("- %s  window %d %s", desktop.Plain(c.App), c.WindowID, quoteShort(c.Label, 200))
+		return "- " + c.window()
 	case Added:
 		return "+ " + c.line()
 	case Removed:
@@ -56,11 +56,15 @@ func (c Change) String() string {
 	}
 }
 
+func (c Change) window() string {
+	return DescribeWindow(desktop.Window{ID: c.WindowID, Title: c.Label, App: desktop.App{Name: c.App}})
+}
+
 func (e Element) inContext() string {
 	if e.Context == "" || e.Context == e.Label {
 		return ""
 	}
-	return " in " + quoteShort(e.Context, 80)
+	return " in " + desktop.QuoteWithin(e.Context, 80)
 }
 
 func (c Change) place() string {
@@ -154,12 +158,12 @@ func FitChanges(changes []Change, now *snapshot.View, budget Budget, extra ...st
 	}
 	room := budget.room(extra...)
 	taken := make([]bool, len(changes))
-	for rank := rankUrgent; rank <= rankBlocked; rank++ {
+	for rank := rankFocus; rank <= rankBlocked; rank++ {
 		for i, change := range changes {
 			own := rankOf[change.ID]
 			switch {
 			case change.WindowID != 0:
-				own = rankUrgent
+				own = rankFocus
 			case change.Kind == Removed:
 				own = rankBlocked
 			}

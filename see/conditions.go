@@ -113,7 +113,7 @@ func (s *scene) findWindow(ctx context.Context) (err error) {
 	case err != nil:
 		return err
 	case s.window.ID != 0 && now.App.Process != s.window.App.Process:
-		return desktop.Errorf(desktop.AmbiguousTarget, "another process of %s has taken the place of the first", desktop.Plain(now.App.Name))
+		return desktop.Errorf(desktop.AmbiguousTarget, "another process of %s has taken the place of the first", desktop.AppName(now.App.Name))
 	}
 	s.open, s.window, s.windows = true, now, windows
 	return nil

@@ -78,13 +78,21 @@ func Diff(old, now *snapshot.View) []Difference {
 	return append(removed, changed...)
 }
 
+// span is the ends of a slider, which its line shows.
+func span(e *snapshot.Element) [2]float64 {
+	if e.Role != desktop.RoleSlider || e.Range == nil || !(e.Range.Max > e.Range.Min) {
+		return [2]float64{}
+	}
+	return [2]float64{e.Range.Min, e.Range.Max}
+}
+
 func kindOfChange(d Difference) ChangeKind {
 	was, now := d.Was, d.Now
 	switch {
 	case was.ID != now.ID:
 		return Renamed
 	case was.Name != now.Name || was.Value != now.Value || was.ValueLength != now.ValueLength || was.State != now.State ||
-		was.Before != now.Before || was.After != now.After:
+		was.Before != now.Before || was.After != now.After || span(was) != span(now):
 		return Changed
 	case d.Placed:
 		return Moved

@@ -45,6 +45,8 @@ type Element struct {
 	Confidence float64        `json:"confidence,omitempty"`
 
 	indent int
+	// nameCut is how many fewer characters of the name than usual are printed.
+	nameCut int
 }
 
 // Lengths at which the text of one element is cut.
@@ -80,7 +82,7 @@ func present(view *snapshot.View, e *snapshot.Element) Element {
 	} else if w, _ := view.WindowByID(e.Window); Listable(w) && (e.Role == desktop.RoleWindow || e.Role == desktop.RoleDialog) {
 		shown.WindowID = e.Window
 	}
-	if e.Role == desktop.RoleSlider && e.Range != nil && e.Range.Max > e.Range.Min {
+	if span(e) != [2]float64{} {
 		shown.Min, shown.Max = &e.Range.Min, &e.Range.Max
 	}
 	limit := longestValue
@@ -118,8 +120,9 @@ func (e Element) String() string {
 	}
 	line.WriteString(e.ID.String() + " " + string(e.Role))
 	if e.Label != "" {
-		line.WriteString(" " + quoteShort(e.Label, longestName))
-		if len(e.Label) > longestName && utf8.RuneCountInString(e.Label) > longestName {
+		limit := longestName - e.nameCut
+		line.WriteString(" " + quoteShort(e.Label, limit))
+		if len(e.Label) > limit && utf8.RuneCountInString(e.Label) > limit {
 			fmt.Fprintf(&line, " (cut: text --on %s)", e.ID)
 		}
 	}
@@ -150,6 +153,24 @@ func (e Element) String() string {
 		fmt.Fprintf(&line, " (%s: see --root %s)", strings.Join(unseen, ", "), e.ID)
 	}
 	return line.String()
+}
+
+// within shortens the value and then the name, until the line fits in room.
+func (e Element) within(room int) Element {
+	const leastName = 12
+	for len(e.line())+len(e.inContext()) >= room {
+		value, name := []rune(e.Value), min(utf8.RuneCountInString(e.Label), longestName-e.nameCut)
+		switch {
+		case len(value) > 0 && (len(value) > name || name <= leastName):
+			e.Value, e.ValueLength = string(value[:len(value)/2]), max(e.ValueLength, len(value))
+		case name > 1:
+			e.nameCut = longestName - name/2
+		default:
+			e.Context, e.indent = "", 0
+			return e
+		}
+	}
+	return e
 }
 
 // deepestIndent keeps a deep tree from spending its budget on spaces.

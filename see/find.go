@@ -80,7 +80,7 @@ func (o *Observer) Find(ctx context.Context, session string, req FindRequest) (F
 		return Found{}, err
 	}
 	prompts := promptWarnings(look.View)
-	room := req.room(append(prompts, look.Window().Title, look.Gap, look.Partial, whole.Gap)...)
+	room := req.room(append(prompts, DescribeWindow(look.Window()), look.Gap, look.Partial, whole.Gap)...)
 	skipped := min(req.Offset, len(matches))
 	// Only what can fit is given IDs, and a line is no shorter without one.
 	wanted := page(matches[skipped:], room, func(i int) string { return present(whole.View, &whole.Elements[i]).String() })
@@ -102,7 +102,7 @@ func (o *Observer) Find(ctx context.Context, session string, req FindRequest) (F
 		shown[i].indent = indents[shown[i].ParentID]
 		indents[shown[i].ID] = shown[i].indent + 1
 	}
-	found := Found{Matches: len(matches), Elements: page(shown, room, matchLine)}
+	found := Found{Matches: len(matches), Elements: pageOfElements(shown, room, matchLine)}
 	next := skipped + len(found.Elements)
 	found.Truncation = cut(len(matches)-next, "more: the same find with --offset %d", next)
 	found.Observed = o.observed(session, snapshot.Snapshot{View: look.View, Extra: extra})

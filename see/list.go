@@ -48,7 +48,7 @@ func (l AppList) Text() string {
 		return "no apps"
 	}
 	return joinLines(mapped(l.Apps, func(a AppInfo) string {
-		return fmt.Sprintf("%s  pid %d  %s", desktop.Plain(a.Name), a.PID, desktop.Plain(a.BundleID)) + flags([]string{"active", "hidden"}, a.Active, a.Hidden)
+		return fmt.Sprintf("%s  pid %d  %s", desktop.AppName(a.Name), a.PID, desktop.AppName(a.BundleID)) + flags([]string{"active", "hidden"}, a.Active, a.Hidden)
 	}))
 }
 

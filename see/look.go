@@ -72,7 +72,7 @@ func (o *Observer) Look(ctx context.Context, w desktop.Window, opts LookOptions)
 	now, ok := FindWindow(windows, w.ID)
 	if !ok || now.App.Process != w.App.Process {
 		o.memory.forget(w.ID)
-		return nil, desktop.Errorf(desktop.WindowNotFound, "window %d of %s has closed", w.ID, desktop.Plain(w.App.Name)).
+		return nil, desktop.Errorf(desktop.WindowNotFound, "window %d of %s has closed", w.ID, desktop.AppName(w.App.Name)).
 			WithHint("run `deskhand window list`")
 	}
 	return o.lookAt(ctx, now, windows, opts)

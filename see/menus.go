@@ -75,7 +75,7 @@ func (l MenuList) Text() string {
 	var add func(items []MenuItem, indent string)
 	add = func(items []MenuItem, indent string) {
 		for _, item := range items {
-			line := indent + desktop.Quote(item.Title) + flags([]string{desktop.Plain(item.Shortcut), "checked", "disabled", "(+" + strconv.Itoa(item.Omitted) + ")", "(fills when opened)"},
+			line := indent + desktop.QuoteWithin(item.Title, 200) + flags([]string{desktop.Plain(item.Shortcut), "checked", "disabled", "(+" + strconv.Itoa(item.Omitted) + ")", "(fills when opened)"},
 				item.Shortcut != "", item.Checked, !item.Enabled, item.Omitted > 0, item.Submenu && item.Enabled && len(item.Items)+item.Omitted == 0)
 			lines = append(lines, line)
 			add(item.Items, indent+"  ")
@@ -145,6 +145,10 @@ func (o *Observer) ListMenus(ctx context.Context, req MenusRequest) (MenuList, e
 	for levels := deepestMenu; levels > 0 && len(list.Text()) > req.room(); levels-- {
 		foldMenus(list.Menus, levels)
 		list.Warning = `submenus marked +N are over the budget: menu list "MENU > SUBMENU"`
+	}
+	fitting := page(list.Menus, req.room(), func(item MenuItem) string { return MenuList{Menus: []MenuItem{item}}.Text() })
+	if over := cut(len(list.Menus)-len(fitting), "items are over the budget too: raise --budget"); over != nil {
+		list.Menus, list.Warning = fitting, list.Warning+"; "+over.Warning
 	}
 	return list, nil
 }

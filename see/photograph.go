@@ -27,7 +27,7 @@ func (o *Observer) photograph(ctx context.Context, look *Look, req Request, room
 	case req.ofScreen():
 		result.Mode = cmp.Or(req.Mode, "screen")
 	case w.ID == 0:
-		return nil, desktop.Errorf(desktop.WindowNotFound, "%s has no window to capture", desktop.Plain(w.App.Name)).WithHint("use --mode screen")
+		return nil, desktop.Errorf(desktop.WindowNotFound, "%s has no window to capture", desktop.AppName(w.App.Name)).WithHint("use --mode screen")
 	default:
 		order.Window, order.Attached = &w, filter(look.Windows[1:], func(w desktop.Window) bool { return w.OnScreen })
 	}

@@ -26,20 +26,17 @@ func (o *Observer) See(ctx context.Context, session string, req Request) (Result
 	}
 	result := Result{UsedCache: look.Reused, IsDialog: look.Window().Kind == desktop.DialogWindow, Elements: []Element{}}
 	snap := snapshot.Snapshot{View: look.View}
-	room := req.room(look.Window().Title, look.Gap, look.Partial, req.Path)
+	room := req.room(DescribeWindow(look.Window()), look.Gap, look.Partial, req.Path)
 	switch {
 	case root != nil:
 		if snap.Extra, err = o.drill(ctx, look, root, req, room, &result); err != nil {
 			return Result{}, err
 		}
 	case earlier != nil:
-		changes := FitChanges(Changes(earlier.View, look.View, nil), look.View, req.Budget, look.Window().Title, look.Gap)
+		changes := FitChanges(Changes(earlier.View, look.View, nil), look.View, req.Budget, DescribeWindow(look.Window()), look.Gap)
 		result.Changes, result.Truncation = changes.Changes, changes.Truncation
 	case len(look.Elements) > 0:
-		var omitted int
-		result.Elements, omitted = fit(look.View, req.Depth, room)
-		// The window in front is the one whose elements are wanted.
-		result.Truncation = cut(omitted, "elements over the budget: see --root %s, or find TEXT", look.Elements[0].ID)
+		result.Elements, result.Truncation = fit(look.View, req.Depth, room)
 	}
 	if focus := look.Focus(); focus != nil {
 		shown := present(look.View, focus)
@@ -145,7 +142,7 @@ func (o *Observer) drill(ctx context.Context, look *Look, root *snapshot.Element
 			shown[i].Deeper = subtreeEnd(part.Elements, index) - index - 1
 		}
 	}
-	result.Elements = page(shown, room, Element.line)
+	result.Elements = pageOfElements(shown, room, Element.line)
 	next := skipped + len(result.Elements)
 	result.Truncation = cut(len(listed)-next, "more: see --root %s --offset %d", root.ID, next)
 	return extra, nil

@@ -40,7 +40,7 @@ type State struct {
 func (s State) Text() string {
 	lines := s.lines()
 	if s.PID != 0 {
-		lines = append(lines, fmt.Sprintf("app %s pid %d", desktop.Quote(s.BundleID), s.PID))
+		lines = append(lines, fmt.Sprintf("app %s pid %d", desktop.QuoteWithin(s.BundleID, 50), s.PID))
 	}
 	missing := filter(slices.Sorted(maps.Keys(s.Permissions)), func(p desktop.Permission) bool { return !s.Permissions[p] })
 	if len(missing) == 0 {
@@ -81,12 +81,9 @@ func (o *Observer) State(ctx context.Context, session string, req StateRequest) 
 	state.BundleID, state.PID = look.Window().App.BundleID, look.Window().App.PID
 	if focus := look.Focus(); focus != nil {
 		// The visible text repeats both, so each gets only a small share.
-		share := req.room() / 16
-		brief := *focus
-		if start := firstPage(brief.Value, share); start != brief.Value {
-			brief.Value, brief.ValueLength = start, max(focus.ValueLength, utf8.RuneCountInString(focus.Value))
-		}
-		state.Focused = new(present(look.View, &brief))
+		share := req.room(state.Text()) / 16
+		const leastLine = 80
+		state.Focused = new(present(look.View, focus).within(leastLine + share))
 		selected := o.selectedText(ctx, look.View, focus)
 		state.Selected, state.SelectedLength = firstPage(selected, share), utf8.RuneCountInString(selected)
 	}

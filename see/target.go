@@ -133,15 +133,18 @@ func (t AppTarget) One(apps []desktop.App, how Matching) (desktop.App, error) {
 }
 
 func describeApps(apps []desktop.App) []string {
-	return mapped(apps, func(a desktop.App) string { return fmt.Sprintf("%s pid %d", desktop.Plain(a.Name), a.PID) })
+	return mapped(apps, func(a desktop.App) string { return fmt.Sprintf("%s pid %d", desktop.AppName(a.Name), a.PID) })
 }
+
+// longestTitle is in bytes, and leaves some of the least budget for elements.
+const longestTitle = 140
 
 // DescribeWindow names a window as replies do.
 func DescribeWindow(w desktop.Window) string {
 	if w.ID == 0 {
-		return desktop.Plain(w.App.Name)
+		return desktop.AppName(w.App.Name)
 	}
-	return fmt.Sprintf("%s  window %d %s", desktop.Plain(w.App.Name), w.ID, quoteShort(w.Title, 200))
+	return fmt.Sprintf("%s  window %d %s", desktop.AppName(w.App.Name), w.ID, desktop.QuoteWithin(w.Title, longestTitle))
 }
 
 // Listable reports whether a window can be named as a target.

@@ -78,7 +78,7 @@ func (o *Observer) Text(ctx context.Context, session string, req TextRequest) (T
 	}
 	chars := []rune(text)
 	skipped := min(req.Offset, len(chars))
-	result.Content = firstPage(string(chars[skipped:]), req.room(append([]string{desktop.Quote(w.Title)}, result.Warnings...)...))
+	result.Content = firstPage(string(chars[skipped:]), req.room(append([]string{DescribeWindow(w)}, result.Warnings...)...))
 	result.Length = len(chars)
 	if next := skipped + utf8.RuneCountInString(result.Content); next < len(chars) {
 		result.Next, result.Truncation = next, cut(len(chars)-next, "more characters: the same text with --offset %d", next)

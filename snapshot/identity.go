@@ -26,7 +26,8 @@ type native = xxh3.Uint128
 type identity struct {
 	id      ElementID
 	meaning uint64
-	seen    int64
+	// seen counts the views that had been identified when it was last in one.
+	seen uint64
 }
 
 type block struct{ first, end ElementID }
@@ -39,7 +40,10 @@ type identities struct {
 	known  map[native]identity
 	blocks []block
 	next   ElementID
+	views  uint64
+	// swept is the time of the last sweep, and unused the count of views then.
 	swept  time.Time
+	unused uint64
 }
 
 // Identify gives IDs to the elements of a new view. An element keeps its ID
@@ -48,8 +52,8 @@ func (s *Store) Identify(ctx context.Context, view *View) error {
 	t := &s.identities
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	now := s.now()
-	t.sweep(now, s.lifetime)
+	t.sweep(s.now(), s.lifetime)
+	t.views++
 	seed := view.Window().App.Start<<22 ^ uint64(view.Window().App.PID) //nolint:gosec // a pid is not negative
 	for i := range view.Elements {
 		e := &view.Elements[i]
@@ -65,7 +69,7 @@ func (s *Store) Identify(ctx context.Context, view *View) error {
 			}
 			entry = identity{id: id, meaning: meaning}
 		}
-		entry.seen = now.Unix()
+		entry.seen = t.views
 		t.known[key], e.ID = entry, entry.id
 	}
 	return nil
@@ -73,7 +77,7 @@ func (s *Store) Identify(ctx context.Context, view *View) error {
 
 func meaningOf(e *Element) uint64 {
 	name := e.Name
-	if e.Parent < 0 {
+	if e.Role == desktop.RoleWindow || e.Role == desktop.RoleDialog {
 		// A window is the same window under any title.
 		name = ""
 	}
@@ -102,17 +106,23 @@ func (t *identities) draw(ctx context.Context, mayNeed int) (ElementID, error) {
 	return t.next - 1, nil
 }
 
+// sweep forgets what no live snapshot can hold and then, if the table is full, its
+// older half. What the last view held always stays.
 func (t *identities) sweep(now time.Time, lifetime time.Duration) {
-	if len(t.known) < mostIdentities && now.Sub(t.swept) < lifetime {
-		return
+	forget := func(upTo uint64) {
+		maps.DeleteFunc(t.known, func(_ native, entry identity) bool { return entry.seen <= upTo && entry.seen < t.views })
 	}
-	t.swept = now
-	for age := 2 * lifetime; ; age /= 2 {
-		oldest := now.Add(-age).Unix()
-		maps.DeleteFunc(t.known, func(_ native, entry identity) bool { return entry.seen <= oldest })
-		if len(t.known) < mostIdentities/2 {
-			return
+	if now.Sub(t.swept) >= 2*lifetime {
+		forget(t.unused)
+		t.swept, t.unused = now, t.views
+	}
+	if len(t.known) >= mostIdentities {
+		ages := make([]uint64, 0, len(t.known))
+		for _, entry := range t.known {
+			ages = append(ages, entry.seen)
 		}
+		slices.Sort(ages)
+		forget(ages[len(ages)/2])
 	}
 }
 

@@ -140,14 +140,17 @@ func (s *Store) evict(weigh func(*entry) int) {
 		window  desktop.WindowID
 	}
 	older := s.entries[:len(s.entries)-1]
-	weights := map[watched]int{}
-	for _, e := range older {
+	weights, counts := map[watched]int{}, map[watched]int{}
+	for _, e := range s.entries {
 		weights[watched{e.session, e.View.Window().ID}] += weigh(e)
+		counts[watched{e.session, e.View.Window().ID}]++
 	}
-	victim, heaviest := 0, 0
+	victim, heaviest, spare := 0, 0, 0
 	for i, e := range older {
-		if weight := weights[watched{e.session, e.View.Window().ID}]; weight > heaviest {
-			victim, heaviest = i, weight
+		// A window's only snapshot goes last, however large it is.
+		key := watched{e.session, e.View.Window().ID}
+		if weight, several := weights[key], one(counts[key] > 1); weight > 0 && cmp.Or(several-spare, weight-heaviest) > 0 {
+			victim, heaviest, spare = i, weight, several
 		}
 	}
 	s.entries = slices.Delete(s.entries, victim, victim+1)

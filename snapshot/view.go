@@ -79,7 +79,7 @@ func (e *Element) Describe() string {
 		text = e.ID.String() + " " + text
 	}
 	if e.Name != "" {
-		text += " " + desktop.Quote(Shorten(e.Name, 80))
+		text += " " + desktop.QuoteWithin(e.Name, 100)
 	}
 	return text
 }
