@@ -149,7 +149,8 @@ func (c *chooser) nameField() *snapshot.Element {
 	fields := c.dialog.those(func(e *snapshot.Element) bool {
 		return e.Role == desktop.RoleTextField && e.State.Has(desktop.Editable) && !slices.Contains(otherFields, see.FoldLabel(e.Name))
 	})
-	if len(fields) == 1 {
+	// On macOS a search field or a file's row may be the only one, and a name has a label.
+	if len(fields) == 1 && !c.isMac() {
 		return fields[0]
 	}
 	return c.dialog.first(isField, nameLabels...)

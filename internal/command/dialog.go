@@ -2,8 +2,10 @@ package command
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/deskhand/deskhand/act"
+	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/see"
 )
 
@@ -42,8 +44,11 @@ func dialogFileCommand() *Command {
 		args.Foreground = args.Foreground || call.Foreground
 		return call.Actor.DialogFile(ctx, call.Session, args)
 	}, func(_ *Caller, args *act.DialogFile) (err error) {
-		if args.Path != "" {
-			args.Path, err = Absolute(args.Path)
+		if args.Path == "" {
+			return nil
+		}
+		if args.Path, err = Absolute(args.Path); err == nil && inOwnFolder(filepath.Join(args.Path, args.Name)) {
+			return desktop.Errorf(desktop.PolicyDenied, "that folder holds Deskhand's policy or journal").WithHint("choose another folder")
 		}
 		return err
 	})

@@ -97,6 +97,7 @@ func TestThePolicyCoversWholeAppsAndTheClipboard(t *testing.T) {
 		{"", "app quit", manageArgs{"app": "Mousepad", "force": true}, desktop.ConfirmationRequired},
 		{"", "app relaunch", manageArgs{"app": "Mousepad", "force": true}, desktop.ConfirmationRequired},
 		{"", "app quit", manageArgs{"app": "Mousepad", "allow_apps": "Mousepad"}, desktop.InvalidArgument},
+		{"", "dialog file", manageArgs{"app": "Mousepad", "path": desk.Path(".config/deskhand/policy.toml"), "overwrite": true}, desktop.PolicyDenied},
 		{"read_only = true", "app launch", manageArgs{"app": "FeatherPad"}, desktop.PolicyDenied},
 		{"read_only = true", "window move", move, desktop.PolicyDenied},
 		{"read_only = true", "clipboard clear", nil, desktop.PolicyDenied},

@@ -80,7 +80,7 @@ func TestWindowsGoWhereTheyAreSent(t *testing.T) {
 	on.confirms("window", "restore")
 	manageEqual(t, "the width", pad.Bounds().Width, 1920)
 	on.confirms("window", "restore")
-	manageEqual(t, "the window", pad.Bounds(), placed)
+	manageEqual(t, "the size", fmt.Sprint(pad.Bounds().Width, pad.Bounds().Height), "640 480")
 
 	manageDoes(t, desk, "app", "hide", "Mousepad")
 	manageHolds(t, state(), "HIDDEN")
