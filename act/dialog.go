@@ -107,6 +107,22 @@ func (d *dialog) named(kind fits, noun, name string) (*snapshot.Element, error) 
 		WithCandidates(describeElements(found)).WithHint("give an element ID")
 }
 
+// question is what a dialog says, since an app may ask the next one in the same
+// dialog. One that reports progress asks nothing, and a clock is no part of it.
+func (d *dialog) question() string {
+	var text strings.Builder
+	for _, e := range d.parts {
+		switch e.Role {
+		case desktop.RoleProgress:
+			return ""
+		case desktop.RoleStaticText, desktop.RoleHeading:
+			text.WriteString(clockTime().ReplaceAllString(e.Name, "") + "\n")
+		default:
+		}
+	}
+	return text.String()
+}
+
 // findDialog gives the snapshot's dialog, if that is the one in front now.
 func (t *attempt) findDialog() (shown, live *dialog, err error) {
 	shown, err = dialogOf(t.snap.View)
@@ -185,9 +201,12 @@ func placeOfID(text string) []Place {
 // DialogClick presses a button of the dialog that the snapshot showed.
 func (a *Actor) DialogClick(ctx context.Context, session string, c DialogClick) (*Result, error) {
 	return a.perform(ctx, session, "dialog click", c.Options, placeOfID(c.Button), func(ctx context.Context, t *attempt) (plan, error) {
-		d, _, err := t.findDialog()
+		d, live, err := t.findDialog()
 		if err != nil {
 			return plan{}, err
+		}
+		if d.question() != live.question() {
+			return plan{}, stale("%s no longer says what the snapshot showed", d.Describe())
 		}
 		button, err := d.named(isButton, "button", c.Button)
 		if err != nil {

@@ -236,7 +236,10 @@ func (a *action) start(ctx context.Context, launch desktop.Launch, opts Start, r
 	arrived, err := a.await(ctx, wait, func(windows []desktop.Window) (bool, error) {
 		found := v.find(windows)
 		if found.ID == 0 {
-			return false, nil
+			// An agent never has a window, but on X11 a splash screen looks like one.
+			app, started := v.started(ctx)
+			_, splashes := a.Platform.Apps.(desktop.Processes)
+			return started && app.Background && !splashes, nil
 		}
 		if err := a.Admit(found.App); err != nil || !a.awaitTree(ctx, found, deadline) {
 			return false, err
@@ -249,7 +252,7 @@ func (a *action) start(ctx context.Context, launch desktop.Launch, opts Start, r
 	switch {
 	case err != nil:
 		return nil, err
-	case !arrived && !wasOpen:
+	case w.ID == 0:
 		return v.withoutWindow(ctx, wait)
 	case !arrived:
 		a.about(w)
@@ -265,14 +268,25 @@ func (a *action) start(ctx context.Context, launch desktop.Launch, opts Start, r
 	return a.end(state), nil
 }
 
-func (v *arrival) withoutWindow(ctx context.Context, waited time.Duration) (*Result, error) {
+// started is the app, if it runs now and starting it was all that was asked.
+func (v *arrival) started(ctx context.Context) (desktop.App, bool) {
+	if len(v.running)+len(v.launch.Open) > 0 {
+		return desktop.App{}, false
+	}
 	apps, _ := v.Platform.Inventory.Apps(ctx)
 	for _, app := range apps {
-		if v.isLaunched(app) && len(v.running) == 0 && len(v.launch.Open) == 0 && len(windowsOf(app, v.before)) == 0 {
-			v.about(desktop.Window{App: app})
-			v.note("it runs, and has opened no window")
-			return v.end(receipts.ConfirmedChange), nil
+		if v.isLaunched(app) && len(windowsOf(app, v.before)) == 0 {
+			return app, true
 		}
+	}
+	return desktop.App{}, false
+}
+
+func (v *arrival) withoutWindow(ctx context.Context, waited time.Duration) (*Result, error) {
+	if app, started := v.started(ctx); started {
+		v.about(desktop.Window{App: app})
+		v.note("it runs, and has opened no window")
+		return v.end(receipts.ConfirmedChange), nil
 	}
 	return v.fail(receipts.SuspectedNoop, desktop.Errorf(desktop.Timeout, "no window of %s opened or changed in %s", desktop.Quote(v.installed.Name), waited).
 		WithHint("it may be slow, or have failed to start; run `deskhand window list` before you launch it again"))

@@ -162,3 +162,15 @@ func TestAnAppIsLaunchedUsedAndQuitWithoutLosingWork(t *testing.T) {
 	refused(t, desk.JSON("app", "launch", "no-such-app"), desktop.AppNotFound)
 	manageEnds(t, desk, receipts.SuspectedNoop, "app", "launch", "false", "--wait-for", "300ms")
 }
+
+func TestAURLOpensWithItsPageReadable(t *testing.T) {
+	desk := testdesk.New(t)
+	desk.WriteFile(".local/share/applications/browser.desktop", "[Desktop Entry]\nType=Application\nName=Browser\nExec=chromium --user-data-dir="+
+		desk.Path("profile")+` --no-first-run --test-type --disable-gpu --no-proxy-server "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" %U`+"\n")
+	desk.WriteFile(".config/mimeapps.list", "[Default Applications]\nx-scheme-handler/http=browser.desktop\n")
+	for _, name := range []string{"First", "Second"} {
+		page := desk.Serve("<title>" + name + "</title><button>" + name + " button</button>")
+		manageHolds(t, manageDoes(t, desk, "open", page, "--wait-for", "60s").Text, name+" button")
+		desk.AwaitWindow(name)
+	}
+}
