@@ -27,6 +27,10 @@ type Format struct {
 
 func (f Format) String() string { return fmt.Sprintf("%s %d bytes", desktop.Plain(f.Type), f.Size) }
 
+func listFormats(formats []Format) string {
+	return strings.ReplaceAll(eachLine(formats, Format.String), "\n", ", ")
+}
+
 func formatsOf(clip desktop.Clip) []Format {
 	formats := make([]Format, len(clip.Formats))
 	for i, format := range clip.Formats {

@@ -186,6 +186,7 @@ func (v *arrival) isLaunched(app desktop.App) bool {
 	processes, ok := v.Platform.Apps.(desktop.Processes)
 	return v.pid != 0 && (app.PID == v.pid || ok && processes.StartedBy(app.Process, v.pid)) ||
 		sameName(app.Name, v.installed.Name) || sameName(app.BundleID, v.installed.BundleID) ||
+		sameName(app.Name, path.Base(v.installed.Executable)) ||
 		slices.ContainsFunc(v.running, func(other desktop.App) bool { return sameRun(app, other) })
 }
 
@@ -220,6 +221,9 @@ func (v *arrival) showing() (desktop.Window, bool) {
 
 func (a *action) start(ctx context.Context, launch desktop.Launch, opts Start, running []desktop.App) (*Result, error) {
 	launch.Foreground, a.intent.Foreground = opts.Foreground, opts.Foreground
+	a.wantsPage = slices.ContainsFunc(launch.Open, func(document string) bool {
+		return strings.HasPrefix(document, "http:") || strings.HasPrefix(document, "https:")
+	})
 	v := &arrival{action: a, launch: launch, installed: a.intent.Window.App, running: running}
 	if err := a.send(ctx, func() (err error) {
 		v.pid, err = a.Platform.Apps.Launch(ctx, launch)

@@ -46,6 +46,8 @@ type action struct {
 	// before is every window as the request was sent.
 	before []desktop.Window
 	waiter *see.Waiter
+	// wantsPage says that a window is not ready before it shows a web page.
+	wantsPage bool
 }
 
 func (m *Manager) begin(verb string, w desktop.Window) *action {

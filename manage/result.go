@@ -76,8 +76,8 @@ func (r *Result) headline() string {
 	if r.Space != 0 {
 		line += fmt.Sprint(", space ", r.Space)
 	}
-	for _, format := range r.Formats {
-		line += ", " + format.String()
+	if len(r.Formats) > 0 {
+		line += ", " + listFormats(r.Formats)
 	}
 	return line
 }
@@ -109,6 +109,9 @@ const (
 func (a *action) awaitTree(ctx context.Context, w desktop.Window, deadline time.Time) bool {
 	waiter := a.Observer.Watch(ctx, w)
 	giveUp, size, grew := time.Now().Add(treeWait), -1, time.Now()
+	if a.wantsPage && giveUp.Before(deadline) {
+		giveUp = giveUp.Add(time.Until(deadline) / 2)
+	}
 	for {
 		look, err := a.Observer.Look(ctx, w, see.LookOptions{})
 		switch {
@@ -120,7 +123,7 @@ func (a *action) awaitTree(ctx context.Context, w desktop.Window, deadline time.
 			return true
 		case len(look.Elements) != size:
 			size, grew = len(look.Elements), time.Now()
-		case isReady(look) && time.Since(grew) >= max(treeRest, look.Lag):
+		case a.isReady(look) && time.Since(grew) >= max(treeRest, look.Lag):
 			return true
 		}
 		if !waiter.Next(ctx, giveUp) {
@@ -129,7 +132,13 @@ func (a *action) awaitTree(ctx context.Context, w desktop.Window, deadline time.
 	}
 }
 
-func isReady(look *see.Look) bool {
+func (a *action) isReady(look *see.Look) bool {
+	inPage := func(e *snapshot.Element) bool {
+		return e.Parent >= 0 && look.Elements[e.Parent].Role == desktop.RoleDocument
+	}
+	if a.wantsPage && look.First(inPage) == nil {
+		return false
+	}
 	busy := look.First(func(e *snapshot.Element) bool { return e.State.Has(desktop.Busy) })
 	return look.NoTree == nil && look.Partial == "" && len(look.Elements) > 1 && busy == nil
 }

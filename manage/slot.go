@@ -47,7 +47,7 @@ type Saved struct {
 
 // Text names the slot and its types.
 func (s Saved) Text() string {
-	return "saved in slot " + s.Slot + ": " + cmp.Or(strings.ReplaceAll(eachLine(s.Formats, Format.String), "\n", ", "), "an empty clipboard")
+	return "saved in slot " + s.Slot + ": " + cmp.Or(listFormats(s.Formats), "an empty clipboard")
 }
 
 // SaveClip keeps every format of the clipboard in a slot.

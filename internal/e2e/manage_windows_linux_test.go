@@ -170,7 +170,7 @@ func TestAURLOpensWithItsPageReadable(t *testing.T) {
 	desk.WriteFile(".config/mimeapps.list", "[Default Applications]\nx-scheme-handler/http=browser.desktop\n")
 	for _, name := range []string{"First", "Second"} {
 		page := desk.Serve("<title>" + name + "</title><button>" + name + " button</button>")
-		manageHolds(t, manageDoes(t, desk, "open", page, "--wait-for", "60s").Text, name+" button")
+		manageHolds(t, manageDoes(t, desk, "open", page, "--wait-for", "30s").Text, name+" button")
 		desk.AwaitWindow(name)
 	}
 }
