@@ -62,7 +62,8 @@ func (a *Actor) Paste(ctx context.Context, session string, p Paste, book *profil
 	if err != nil {
 		return nil, err
 	}
-	job := &pasting{clip: p.Clip(), lent: p.Payload.Given(), linger: cmp.Or(p.RestoreDelay.Std(), restoreDelay), cleanup: clipUntouched}
+	content := p.Payload
+	job := &pasting{clip: content.Clip(), lent: content.Given(), linger: cmp.Or(p.RestoreDelay.Std(), restoreDelay), cleanup: clipUntouched}
 	result, err := a.perform(ctx, session, "paste", p.Options, []Place{place}, func(ctx context.Context, t *attempt) (plan, error) {
 		job.attempt = t
 		return job.plan(ctx, place, book)

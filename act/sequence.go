@@ -77,8 +77,17 @@ func (s *Sequence) Target() see.Target {
 	return s.shared.Target
 }
 
-// Aim gives a step its snapshot, once the labels among its places are in one.
-func (s *Sequence) Aim(ctx context.Context, opts *Options, places []Place) error {
+// Begin checks the shared snapshot or target, if there is one, ahead of steps that need none.
+func (s *Sequence) Begin(ctx context.Context) error {
+	if s.current == nil && !s.shared.Given() {
+		return nil
+	}
+	return s.Aim(ctx, &Options{}, nil, false)
+}
+
+// Aim gives a step its snapshot, once that holds the labels among its places and,
+// for a step that answers one, a dialog.
+func (s *Sequence) Aim(ctx context.Context, opts *Options, places []Place, inDialog bool) error {
 	snap, err := s.evidence(ctx, *opts, places)
 	if err != nil {
 		return err
@@ -89,15 +98,19 @@ func (s *Sequence) Aim(ctx context.Context, opts *Options, places []Place) error
 		}
 	}
 	s.moveTo(snap)
-	for _, p := range places {
-		if p.label != "" && s.sent && opts.Snapshot == "" {
-			if err := s.awaitLabel(ctx, p.label, opts.Within, cmp.Or(opts.WaitFor.Std(), s.shared.WaitFor.Std(), expectWait)); err != nil {
-				return err
+	if s.sent && opts.Snapshot == "" && len(snap.View.Windows) > 0 {
+		patience := cmp.Or(opts.WaitFor.Std(), s.shared.WaitFor.Std(), expectWait)
+		if inDialog {
+			err = s.await(ctx, patience, hasDialog)
+		}
+		for _, p := range places {
+			if p.label != "" && err == nil {
+				err = s.awaitLabel(ctx, p.label, opts.Within, patience)
 			}
 		}
 	}
 	opts.Snapshot = s.current.ID
-	return nil
+	return err
 }
 
 func (s *Sequence) evidence(ctx context.Context, opts Options, places []Place) (*snapshot.Snapshot, error) {
@@ -139,10 +152,9 @@ func (s *Sequence) enter(ctx context.Context, snap *snapshot.Snapshot) error {
 	return nil
 }
 
-// awaitLabel waits until an element that can be used has label as its whole
-// name. A part of a name could be answered by anything that happens to be there.
-func (s *Sequence) awaitLabel(ctx context.Context, label, within string, patience time.Duration) error {
-	if ready, _ := hasLabel(s.current, label, within); ready {
+// await moves on to a snapshot of which ready holds, or else to the last at the deadline.
+func (s *Sequence) await(ctx context.Context, patience time.Duration, ready func(*snapshot.Snapshot) bool) error {
+	if ready(s.current) {
 		return nil
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -153,28 +165,35 @@ func (s *Sequence) awaitLabel(ctx context.Context, label, within string, patienc
 		if err != nil && !desktop.HasCode(err, desktop.AppNotResponding) {
 			return err
 		}
-		ready, present := false, false
-		if err == nil {
-			ready, present = hasLabel(&snapshot.Snapshot{View: look.View}, label, within)
-		}
-		if !ready && waiter.Next(ctx, deadline) {
+		if (err != nil || !ready(&snapshot.Snapshot{View: look.View})) && waiter.Next(ctx, deadline) {
 			continue
 		}
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return err
+		if err = cmp.Or(ctx.Err(), err); err == nil {
+			s.advance(look)
 		}
-		// One that is only a text, disabled or blocked is for the step to judge.
-		if s.advance(look); present {
-			return nil
-		}
-		near := slices.DeleteFunc(slices.Collect(look.All()), func(e *snapshot.Element) bool { return scoreLabel(e, see.FoldLabel(label), nil) == 0 })
-		names := make([]string, len(near))
-		for i, e := range near {
-			names[i] = e.Describe()
-		}
-		return desktop.Errorf(desktop.ElementNotFound, "nothing labelled %s appeared in %s", quoteShort(label), patience).
-			WithCandidates(names).WithHint("after the first action a label must be the whole name; for one off the screen, put a find step before it")
+		return err
 	}
+}
+
+// awaitLabel waits until an element that can be used has label as its whole
+// name. A part of a name could be answered by anything that happens to be there.
+func (s *Sequence) awaitLabel(ctx context.Context, label, within string, patience time.Duration) error {
+	err := s.await(ctx, patience, func(snap *snapshot.Snapshot) bool {
+		ready, _ := hasLabel(snap, label, within)
+		return ready
+	})
+	// One that is only a text, disabled or blocked is for the step to judge.
+	if _, present := hasLabel(s.current, label, within); err != nil || present {
+		return err
+	}
+	near := slices.DeleteFunc(slices.Collect(s.current.View.All()), func(e *snapshot.Element) bool { return scoreLabel(e, see.FoldLabel(label), nil) == 0 })
+	return desktop.Errorf(desktop.ElementNotFound, "nothing labelled %s appeared in %s", quoteShort(label), patience).
+		WithCandidates(describeElements(near)).WithHint("after the first action a label must be the whole name; for one off the screen, put a find step before it")
+}
+
+func hasDialog(snap *snapshot.Snapshot) bool {
+	_, err := dialogOf(snap.View)
+	return !desktop.HasCode(err, NoDialog)
 }
 
 // hasLabel reports whether a label is the whole name of an element that is ready

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pelletier/go-toml/v2/unstable"
+
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/internal/tomlfile"
 )
@@ -48,7 +50,8 @@ type version struct{ given bool }
 
 func (v *version) UnmarshalText(text []byte) error {
 	if v.given = string(text) == formatVersion; !v.given {
-		return fmt.Errorf("the format version is %s, and this Deskhand reads version %s", desktop.Quote(string(text)), formatVersion)
+		// Only an error of this type gets the line of a number.
+		return unstable.NewParserError(text, "the format version is %s, and this Deskhand reads version %s", desktop.Quote(string(text)), formatVersion)
 	}
 	return nil
 }

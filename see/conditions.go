@@ -239,6 +239,8 @@ func (s *scene) hasValue(ctx context.Context) (bool, string, error) {
 		name, value, err := s.fullText(ctx, holder.View, e)
 		number, notNumber := strconv.ParseFloat(want, 64)
 		switch {
+		case IsToggle(e) && e.State.Has(desktop.Mixed):
+			value = "mixed"
 		case IsToggle(e):
 			want, value = strings.ToLower(want), strconv.FormatBool(e.State.Has(desktop.Checked))
 		case e.Range != nil && notNumber == nil:
@@ -268,7 +270,7 @@ func (s *scene) hasText(ctx context.Context) (bool, string, error) {
 	if err != nil {
 		return false, "", err
 	}
-	if holds, found, err := s.textIn(ctx, look); holds || !hidesSome(look.View) {
+	if holds, found, err := s.textIn(ctx, look); holds {
 		return holds, found, err
 	}
 	whole, err := s.readWhole(ctx, look)
@@ -281,11 +283,12 @@ func (s *scene) hasText(ctx context.Context) (bool, string, error) {
 func (s *scene) textIn(ctx context.Context, look *Look) (bool, string, error) {
 	text := FoldText(s.req.Text)
 	for e := range look.All() {
-		if e.Folded && e.State.Has(desktop.Editable) {
-			// An empty cell shows nothing, whatever its address.
-			continue
+		shown := *e
+		if e.Parent >= 0 && isSheet(&look.Elements[e.Parent]) {
+			// A cell does not show its address.
+			shown.Name = ""
 		}
-		if holds, err := s.holdsText(ctx, look.View, e, text); holds || err != nil {
+		if holds, err := s.holdsText(ctx, look.View, &shown, text); !isSheet(e) && holds || err != nil {
 			return holds, "it is in " + e.Describe(), err
 		}
 	}

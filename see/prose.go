@@ -93,6 +93,8 @@ func spell(e *snapshot.Element) string {
 	switch {
 	case e.State.Has(desktop.Secure):
 		value = "(withheld)"
+	case IsToggle(e) && e.State.Has(desktop.Mixed):
+		return strings.TrimSpace("[-] " + e.Name)
 	case IsToggle(e) && e.State.Has(desktop.Checked):
 		return strings.TrimSpace("[x] " + e.Name)
 	case IsToggle(e):

@@ -168,6 +168,13 @@ func (o *Observer) Verify(ctx context.Context, session string, req VerifyRequest
 		if v.element, v.window, err = o.held(ctx, session, id); err != nil {
 			return Verdict{}, err
 		}
+		windows, err := o.platform.Inventory.Windows(ctx)
+		if _, open := FindWindow(windows, v.window.ID); open {
+			err = req.Agrees(v.window, windows)
+		}
+		if err != nil {
+			return Verdict{}, err
+		}
 	} else if !req.Given() {
 		return Verdict{}, invalid("verify needs a window", "add --app, --pid or --window-id, or give --on an element ID")
 	}
@@ -199,6 +206,8 @@ func (v *vigil) keep(ctx context.Context, deadline time.Time, verdict *Verdict) 
 	watched := v.window
 	waiter := v.Watch(ctx, watched)
 	for {
+		// A look takes time, so only one that starts at the deadline is the last.
+		last := !time.Now().Before(deadline)
 		predicates, err := v.sample(ctx)
 		if err != nil {
 			return err
@@ -207,14 +216,19 @@ func (v *vigil) keep(ctx context.Context, deadline time.Time, verdict *Verdict) 
 		switch {
 		case verdict.Stable >= verdict.Required:
 			return nil
-		case v.window.ID != watched.ID:
+		case v.window.ID != watched.ID && !last:
 			// What changed before its events were listened to is caught by looking at once.
 			watched = v.window
 			waiter = v.Watch(ctx, watched)
 		case verdict.Stable > 0:
-			waiter.Quiet(ctx, sampleGap)
-		case !waiter.Next(ctx, deadline):
-			return ctx.Err()
+			select {
+			case <-time.After(sampleGap):
+			case <-ctx.Done():
+			}
+		case last:
+			return nil
+		default:
+			waiter.Next(ctx, deadline)
 		}
 	}
 }

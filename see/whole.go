@@ -9,15 +9,10 @@ import (
 	"github.com/deskhand/deskhand/snapshot"
 )
 
-// hidesSome reports whether any part of a view is scrolled away.
-func hidesSome(view *snapshot.View) bool {
-	return view.First(func(e *snapshot.Element) bool { return e.Before+e.After > 0 }) != nil
-}
-
-// readWhole is look with its off-screen parts. If it has any, that is a new
-// read whose elements have no IDs; otherwise it is look itself.
+// readWhole reads the windows of look with their off-screen parts. The elements
+// have no IDs.
 func (o *Observer) readWhole(ctx context.Context, look *Look) (*Look, error) {
-	if look.NoTree != nil || !hidesSome(look.View) {
+	if look.NoTree != nil || look.Window().ID == 0 {
 		return look, look.NoTree
 	}
 	whole, err := o.read(ctx, slices.Clone(look.Windows), desktop.ReadOptions{Offscreen: true})

@@ -17,7 +17,10 @@ import (
 	"github.com/deskhand/deskhand/snapshot"
 )
 
-const batchName = "batch"
+const (
+	batchName       = "batch"
+	summaryDeadline = 10 * time.Second
+)
 
 type batchArgs struct {
 	Steps []json.RawMessage `json:"steps,omitempty" arg:"STEPS" help:"each is a command and its arguments: {\"command\":\"set-value\",\"on\":\"Name\",\"value\":\"x\"}"`
@@ -61,13 +64,18 @@ func (s step) field(name string) (Field, bool) {
 	return s.Fields()[at], true
 }
 
-// gives reports whether the step sets any of these arguments.
-func (s step) gives(names ...string) bool {
-	return slices.ContainsFunc(s.Fields(), func(f Field) bool { return slices.Contains(names, f.Name) && f.IsSet(s.args) })
+// namesTarget reports whether the step names a snapshot or a window, as an element ID does.
+func (s step) namesTarget() bool {
+	return slices.ContainsFunc(s.Fields(), func(f Field) bool {
+		_, isID := snapshot.ParseElementID(f.in(s.args).String())
+		return isID && slices.Contains([]string{"on", "root"}, f.Name) ||
+			f.IsSet(s.args) && slices.Contains([]string{"snapshot", "since", "app", "pid", "window_id", "window_title", "window_index"}, f.Name)
+	})
 }
 
-func (s step) namesTarget() bool {
-	return s.gives("snapshot", "app", "pid", "window_id", "window_title", "window_index")
+// showsWindow reports whether the step leaves a snapshot without needing one.
+func (s step) showsWindow() bool {
+	return slices.Contains([]string{"see", "find", "state", "dialog list", "open", "app launch", "app switch", "app relaunch"}, s.Name)
 }
 
 // inherit gives the step those of the batch's arguments that it takes and leaves
@@ -123,16 +131,11 @@ func checkSteps(call *Call, batch batchArgs) ([]step, error) {
 		}
 		opts, places := steps[i].gate()
 		named := steps[i].namesTarget() || slices.ContainsFunc(places, func(p act.Place) bool { return p.Element() != 0 })
-		verify, verifies := steps[i].args.(*see.VerifyRequest)
-		if verifies {
-			_, isID := snapshot.ParseElementID(verify.On)
-			named = named || isID
-		}
-		if (opts != nil || verifies) && !named && !hasWindow {
+		if (opts != nil || cmd.Name == "verify") && !named && !hasWindow {
 			return nil, inStep(i, cmd, desktop.Errorf(desktop.SnapshotNotFound, "it names no snapshot or window").
 				WithHint("run `deskhand see --app NAME`, then give the batch --snapshot ID or the same --app"))
 		}
-		hasWindow = hasWindow || opts != nil || slices.Contains([]string{"see", "find", "state"}, cmd.Name)
+		hasWindow = hasWindow || opts != nil || steps[i].showsWindow()
 	}
 	return steps, nil
 }
@@ -145,6 +148,16 @@ func runBatch(ctx context.Context, call *Call, batch batchArgs) (*batchResult, e
 	sequence, err := call.Actor.NewSequence(call.Session, batch.options())
 	if err != nil {
 		return nil, err
+	}
+	// An action on the window itself makes a successor too, and must not get an unseen prompt past the gate.
+	gated := slices.IndexFunc(steps, func(s step) bool {
+		opts, _ := s.gate()
+		return opts != nil
+	})
+	if before := steps[:max(gated, 0)]; len(before) > 0 && !slices.ContainsFunc(before, step.showsWindow) {
+		if err := sequence.Begin(ctx); err != nil {
+			return nil, err
+		}
 	}
 	readers := 0
 	for _, s := range steps {
@@ -168,7 +181,7 @@ func runBatch(ctx context.Context, call *Call, batch batchArgs) (*batchResult, e
 		}
 	}
 	// What a cancelled batch has changed is still worth knowing.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), hostGrace)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), summaryDeadline)
 	defer cancel()
 	if result.Summary = sequence.Summarize(ctx, result.Text()); failure != nil {
 		return result, failure
@@ -182,14 +195,16 @@ func runStep(ctx context.Context, call *Call, sequence *act.Sequence, s step) Re
 	if _, windowed := s.field("window_id"); opts == nil && windowed && !s.namesTarget() {
 		s.inherit(sequence.Target())
 	} else if opts != nil && err == nil {
-		err = sequence.Aim(ctx, opts, places)
+		group, _ := s.Words()
+		err = sequence.Aim(ctx, opts, places, group == "dialog")
 	}
 	var raw json.RawMessage
 	if err == nil {
 		raw, err = Marshal(s.args)
 	}
 	if err != nil {
-		return call.reject(s.Command, err)
+		// A call of its own, so that this step is not blamed for what earlier ones sent.
+		return call.runtime.newCall(call.request, call.Caller).reject(s.Command, err)
 	}
 	response := call.Run(ctx, s.Name, raw)
 	var kept *string

@@ -23,6 +23,7 @@ func (c *Client) ReadText(ctx context.Context, _ desktop.Window, h desktop.Handl
 		text.Content = e.textOf(e.object, length.count(), 0)
 		span := selection()
 		text.Selection = desktop.TextRange{Start: e.characters(text.Content, span.Start), End: e.characters(text.Content, span.End)}
+		text.Selection = e.trueSelection(text)
 		return e.err()
 	})
 	return text, err
