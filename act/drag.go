@@ -94,7 +94,7 @@ func (a *Actor) Drag(ctx context.Context, session string, d Drag) (*Result, erro
 			}
 			// Scrolling the end into view must not have carried the start away.
 			if from.element != nil {
-				if live := t.before.ByHandle(from.element.Handle); live == nil || !live.Bounds.Contains(begin) {
+				if live := t.before.ByHandle(from.element.Handle); live == nil || !live.Bounds.Empty() && !live.Bounds.Contains(begin) {
 					return desktop.Errorf(desktop.TargetBlocked, "the two ends of the drag are not in view together").WithHint("enlarge the window, or drag in stages")
 				}
 			}

@@ -86,22 +86,47 @@ func (t *attempt) reach(ctx context.Context, on *target, how desktop.Delivery) (
 	if how == desktop.Targeted {
 		return points[0], nil
 	}
-	var above desktop.WindowID
+	var cover string
 	for _, point := range points {
 		var err error
-		if above, err = t.platform.Inventory.WindowAt(ctx, point); err != nil {
+		if cover, err = t.coverAt(ctx, on, point); cover == "" || err != nil {
 			return point, err
 		}
-		if above == on.window.ID || t.drawnInPopup(on, above) {
-			return point, nil
-		}
-	}
-	cover := "the edge of the screen"
-	if w, ok := see.FindWindow(t.before.Desktop, above); ok {
-		cover = "a window of " + desktop.AppName(w.App.Name)
 	}
 	return desktop.Point{}, desktop.Errorf(desktop.TargetBlocked, "the pointer would land on %s, not on the target", cover).
 		WithHint("move or close what covers it, or move the window with `deskhand window move`")
+}
+
+// coverAt names what lies over a target at a point, or is empty if nothing does.
+func (t *attempt) coverAt(ctx context.Context, on *target, p desktop.Point) (string, error) {
+	above, err := t.platform.Inventory.WindowAt(ctx, p)
+	if err != nil || t.drawnInPopup(on, above) {
+		return "", err
+	}
+	if w, known := see.FindWindow(t.before.Desktop, above); above != on.window.ID && known {
+		return "a window of " + desktop.AppName(w.App.Name), nil
+	} else if above != on.window.ID {
+		return "the edge of the screen", nil
+	}
+	if on.element == nil || t.platform.HitTester == nil || !see.Listable(on.window) {
+		return "", nil
+	}
+	hit, err := t.platform.HitTester.ElementsAt(ctx, on.window, p)
+	if err != nil || slices.Contains(hit, on.element.Handle) {
+		return "", err
+	}
+	around := slices.Collect(t.before.Lineage(on.element.Handle))
+	for _, h := range hit {
+		for top := range t.before.Lineage(h) {
+			// A styled checkbox lies under its own small picture.
+			ownFace := !top.Role.IsControl() && top.Bounds.Width <= 2*on.element.Bounds.Width && top.Bounds.Height <= 2*on.element.Bounds.Height
+			if slices.Contains(around, top) || ownFace && top.Role != desktop.RoleStaticText {
+				return "", nil
+			}
+			return (&snapshot.Element{Role: top.Role, Name: top.Name}).Describe(), nil
+		}
+	}
+	return "", nil
 }
 
 // drawnInPopup reports whether a target belongs to an open menu or list, which
@@ -128,7 +153,11 @@ func (t *attempt) visibleArea(ctx context.Context, on *target, how desktop.Deliv
 		if err != nil {
 			return desktop.Rect{}, err
 		}
-		*on = *now
+		if *on = *now; on.element.Folded && on.element.Bounds.Empty() {
+			if err := t.measure(ctx, on); err != nil {
+				return desktop.Rect{}, err
+			}
+		}
 		if area := t.clipped(on); !area.Empty() {
 			return area, nil
 		}
@@ -140,6 +169,17 @@ func (t *attempt) visibleArea(ctx context.Context, on *target, how desktop.Deliv
 			return desktop.Rect{}, err
 		}
 	}
+}
+
+// measure asks where an element is that a read of the whole window does not place.
+func (t *attempt) measure(ctx context.Context, on *target) error {
+	details, err := t.platform.Reader.ReadElement(ctx, on.window, on.element.Handle)
+	if err == nil {
+		placed := *on.element
+		placed.Bounds = details.Bounds
+		on.element = &placed
+	}
+	return err
 }
 
 func (t *attempt) clipped(on *target) desktop.Rect {

@@ -78,12 +78,12 @@ func (t *attempt) settle(ctx context.Context, judge check) (after *see.Look, jud
 	}
 	sent := time.Now()
 	giveUp, last := sent.Add(patience), sent.Add(max(patience, longestSettle))
-	// changed is when the window was last seen to differ from the look before.
+	// changed is the start of the last look that differed from the one before.
 	changed, previous := sent, t.before
 	for {
 		started := time.Now()
 		if observe {
-			look, err := t.lookAfter(ctx)
+			look, err := t.lookAfterWith(ctx, see.LookOptions{Settling: judged.state == receipts.ConfirmedChange})
 			if err != nil {
 				if t.waiter.Next(ctx, last) {
 					continue
@@ -91,27 +91,26 @@ func (t *attempt) settle(ctx context.Context, judge check) (after *see.Look, jud
 				return after, verdict{state: receipts.DispatchedUnverified, detail: "its effect could not be read: " + err.Error()}, false
 			}
 			if after = look; t.differs(previous, after) {
-				changed = time.Now()
+				changed = started
 			}
 			previous = after
 		}
 		judged = judge(ctx, after)
 		// An app that was too busy to answer has had no time to show its effect.
 		if busy := time.Since(started); busy > firstEffect/3 && giveUp.Before(last) {
-			giveUp = started.Add(busy + firstEffect/3)
+			giveUp = latest(giveUp, started.Add(busy+firstEffect/3))
 		}
-		if judged.state != receipts.ConfirmedChange {
-			if t.waiter.Next(ctx, latest(giveUp, sent.Add(patience))) {
-				continue
+		switch {
+		case judged.state != receipts.ConfirmedChange:
+			if !t.waiter.Next(ctx, giveUp) {
+				return after, judged, observe && time.Since(changed) >= quiet
 			}
-			return after, judged, observe && time.Since(changed) >= quiet
-		}
-		if !observe || time.Now().After(last) || ctx.Err() != nil {
+		case !observe || time.Now().After(last) || ctx.Err() != nil:
 			return after, judged, false
-		}
-		rest := time.Until(changed.Add(t.quietAfter(after)))
-		if rest <= 0 || t.waiter.Quiet(ctx, rest) && after.Lag == 0 && len(after.Windows) == len(t.before.Windows) {
+		case started.Sub(changed) >= t.quietAfter(after):
 			return after, judged, true
+		default:
+			t.waiter.Next(ctx, changed.Add(t.quietAfter(after)))
 		}
 	}
 }
@@ -137,9 +136,13 @@ func (t *attempt) quietAfter(after *see.Look) time.Duration {
 // lookAfter reads the window or, once that has closed, its owner. With neither
 // left, the look has only the other windows.
 func (t *attempt) lookAfter(ctx context.Context) (*see.Look, error) {
+	return t.lookAfterWith(ctx, see.LookOptions{})
+}
+
+func (t *attempt) lookAfterWith(ctx context.Context, opts see.LookOptions) (*see.Look, error) {
 	w := t.before.Window()
 	for range t.before.Desktop {
-		look, err := t.observer.Look(ctx, w, see.LookOptions{})
+		look, err := t.observer.Look(ctx, w, opts)
 		if !desktop.HasCode(err, desktop.WindowNotFound) {
 			return look, err
 		}

@@ -17,8 +17,9 @@ type Platform struct {
 	Actor     Actor
 	Input     Input
 	Watcher   Watcher
-	// Revisions may be nil.
+	// Revisions and HitTester may be nil.
 	Revisions Revisions
+	HitTester HitTester
 	Capturer  Capturer
 	OCR       OCR
 	Grants    Grants

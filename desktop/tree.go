@@ -175,6 +175,13 @@ type Menus interface {
 	MenuItems(ctx context.Context, w Window, parent Handle) ([]*Node, error)
 }
 
+// HitTester finds what a window draws on top at a point.
+type HitTester interface {
+	// ElementsAt lists the element at p and then its ancestors. It is empty
+	// where the toolkit cannot be trusted to know.
+	ElementsAt(ctx context.Context, w Window, p Point) ([]Handle, error)
+}
+
 // Revisions can show that a window has not changed. Without it, every window is
 // read afresh.
 type Revisions interface {

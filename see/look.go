@@ -55,7 +55,10 @@ func pathTo(n *desktop.Node, h desktop.Handle) []*desktop.Node {
 // LookOptions shape a look.
 type LookOptions struct {
 	// Fresh reads the window even if it can be shown not to have changed.
-	Fresh    bool
+	Fresh bool
+	// Settling keeps the last read unless the app has reported a change. The
+	// repaint that follows an effect is no reason to read it again.
+	Settling bool
 	WebFocus bool
 }
 
@@ -96,7 +99,7 @@ func (o *Observer) lookAt(ctx context.Context, w desktop.Window, windows []deskt
 	members := o.family(w, windows)
 	// The marks come first, so that a change during the read spoils them.
 	marks := o.revisions(ctx, members)
-	if known := o.memory.recall(members, marks); known != nil && !opts.Fresh && !opts.WebFocus {
+	if known := o.memory.recall(members, marks, opts.Settling); known != nil && !opts.Fresh && !opts.WebFocus {
 		reused := *known
 		reused.Desktop, reused.Reused = windows, true
 		return &reused, nil

@@ -42,12 +42,15 @@ type motion struct {
 	last  time.Time
 }
 
-func (m *memory) recall(members []desktop.Window, marks []desktop.Revision) *Look {
+func (m *memory) recall(members []desktop.Window, marks []desktop.Revision, settling bool) *Look {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	known := m.windows[members[0].ID]
+	same := func(a, b desktop.Revision) bool {
+		return a == b || settling && a.Events == b.Events && known.look.Lag == 0
+	}
 	if known == nil || marks == nil || known.disturbed || known.look.NoTree != nil || known.look.Gap != "" || known.look.Lag > steadyLag || known.look.Partial != "" ||
-		time.Since(known.taken) > rememberFor || !slices.Equal(known.marks, marks) || !slices.Equal(known.look.Windows, members) {
+		time.Since(known.taken) > rememberFor || !slices.EqualFunc(known.marks, marks, same) || !slices.Equal(known.look.Windows, members) {
 		return nil
 	}
 	return known.look

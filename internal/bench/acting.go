@@ -102,10 +102,11 @@ func peerTyping(s *stage) sample {
 	return s.filled(s.peer.call("type_text", args{"text": longText(), "delivery_mode": "foreground"}), longText())
 }
 
-// ourKeys types into the pad, which takes no inserted text.
+// ourKeys types into the pad, which takes no inserted text. It shows nothing to
+// confirm the keys by, so like the peer this does not wait for that.
 func ourKeys(s *stage) sample {
 	s.reset("Pad")
-	return s.keyed(s.foreground("type", args{"text": longText()}), longText())
+	return s.keyed(s.foreground("type", args{"text": longText(), "no_observe": true}), longText())
 }
 
 func peerKeys(s *stage) sample {
@@ -113,19 +114,19 @@ func peerKeys(s *stage) sample {
 	return s.keyed(s.peer.call("type_text", args{"text": longText(), "delivery_mode": "foreground"}), longText())
 }
 
-func (s *stage) exported(r reply) sample {
-	return s.caused(r, testdesk.Event{Kind: "menu", Control: "Menu", Value: "PDF"})
+func (s *stage) wrapped(r reply) sample {
+	return s.caused(r, testdesk.Event{Kind: "menu", Control: "Menu", Value: "Word wrap"})
 }
 
 func ourMenu(s *stage) sample {
 	s.reset("Name")
 	s.see(args{})
-	return s.exported(s.ours.call("menu", args{"action": "click", "path": "File > Export > PDF", "window_id": s.app.ID}))
+	return s.wrapped(s.confirmed(s.ours.call("menu", args{"action": "click", "path": "View > Word wrap", "window_id": s.app.ID})))
 }
 
 func peerMenu(s *stage) sample {
 	s.reset("Name")
-	return s.exported(s.peer.call("invoke_menu", args{"path": []string{"File", "Export", "PDF"}}))
+	return s.wrapped(s.peer.call("invoke_menu", args{"path": []string{"View", "Word wrap"}}))
 }
 
 func ourValue(s *stage) sample {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/deskhand/deskhand/bridge"
@@ -101,6 +102,8 @@ func daemonStatusCommand() *Command {
 	})
 }
 
+const hostHeapLimit = 64 << 20
+
 func daemonRunCommand() *Command {
 	return defineDaemon(Spec{
 		Name:     "daemon run",
@@ -118,6 +121,10 @@ func daemonRunCommand() *Command {
 		if err != nil {
 			return Message{}, err
 		}
+		// Reading a tree makes much garbage and keeps little, so the collector
+		// runs rarely until the heap nears what a host may use.
+		debug.SetGCPercent(500)
+		debug.SetMemoryLimit(hostHeapLimit)
 		return Message{"the host has stopped"}, host.Serve(ctx)
 	})
 }

@@ -202,3 +202,18 @@ func TestAnUnreachableDesktopIsNamed(t *testing.T) {
 	desk.Output("xprop", "-root", "-remove", "AT_SPI_BUS")
 	without("DBUS_SESSION_BUS_ADDRESS=unix:path=" + desk.Path("none")).Fails(desktop.AccessibilityUnavailable)
 }
+
+func TestThePointerNeverLandsOnABanner(t *testing.T) {
+	desk := testdesk.Shared(t)
+	app := desk.Chromium(desk.Serve(`<title>Banner</title><body onclick="document.title += ' ' + event.target.id">
+		<p><button id=under>Under</button><p style="margin-top: 200px"><button id=free><b id=free>Free</b></button>
+		<div id=banner style="position: fixed; inset: 0 0 auto; height: 100px; background: gold"></div>`), "Banner")
+	a := agent{t, desk, app.Window}
+	a.seeUntil("Under")
+	refused(t, a.call(with(byEvents, "click", "Under")...), desktop.TargetBlocked)
+	a.confirms(with(byEvents, "click", "Free")...)
+	desk.Eventually("a click", func() bool { return app.Title() != "Banner - Chromium" })
+	if title := app.Title(); title != "Banner free - Chromium" {
+		t.Fatalf("the title is %q", title)
+	}
+}

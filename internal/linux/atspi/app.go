@@ -62,6 +62,8 @@ type app struct {
 	heard atomic.Uint64
 	roles roleCache
 	focus focusMemory
+	// cursor is the cell of a sheet that last had the focus.
+	cursor atomic.Pointer[position]
 
 	// introducing is a lock that a context can stop waiting for.
 	introducing   chan struct{}

@@ -1,6 +1,7 @@
 package atspi
 
 import (
+	"context"
 	"time"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -43,4 +44,23 @@ func (a *app) guardLeft(dialog object) time.Duration {
 		a.dialog, a.dialogSince = dialog, time.Now()
 	}
 	return guard - time.Since(a.dialogSince)
+}
+
+// ElementsAt implements desktop.HitTester for Chromium, where a page can lay
+// anything over anything. Widget toolkits rarely do, and often answer wrongly.
+func (c *Client) ElementsAt(ctx context.Context, w desktop.Window, p desktop.Point) ([]desktop.Handle, error) {
+	var line []desktop.Handle
+	err := c.within(ctx, w, func(k *walk, window *item) error {
+		if k.toolkit != chromium || window.projection.scale != 1 {
+			return nil
+		}
+		// The first answer is a guess, given while the page works out the true one.
+		k.objectAt(window, p)
+		desktop.Sleep(ctx, k.toolkit.lag())
+		for at := k.objectAt(window, p); at != "" && at != window.object && len(line) < maxDepth; at = k.parentOf(at) {
+			line = append(line, k.handle(at))
+		}
+		return nil
+	})
+	return line, err
 }

@@ -1,6 +1,10 @@
 package atspi
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+	"sort"
 	"strings"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -19,6 +23,12 @@ func (k *walk) list(it *item) func() {
 	if k.toolkit != chromium && !listBox {
 		children := k.childrenOf(it.object)
 		return func() { k.adopt(it, children.objects()) }
+	}
+	if known := k.cachedAs(it.object); known.whole() {
+		return func() {
+			k.adopt(it, known.children)
+			joinRuns(it.node)
+		}
 	}
 	most := longList + 1
 	if k.opts.Offscreen {
@@ -63,6 +73,9 @@ func (s *session) matching(parent object, state states, most int, deep bool) *re
 
 func (k *walk) adoptShowing(it *item) {
 	total := k.property(it.object, accessibleAPI, "ChildCount")
+	if k.adoptByPosition(it, total.count()) {
+		return
+	}
 	showing := k.matching(it.object, stateShowing, 0, false).objects()
 	var first *reply
 	if len(showing) > 0 {
@@ -73,6 +86,41 @@ func (k *walk) adoptShowing(it *item) {
 		it.node.Before += first.count()
 		it.node.After += total.count() - first.count() - len(showing)
 	}
+}
+
+// adoptByPosition finds the rows in view of a page's table or list by bisection,
+// where asking for those that are showing would make the page look at each. It
+// gives up unless the rows that it meets run from top to bottom.
+func (k *walk) adoptByPosition(it *item, total int) bool {
+	if !it.inPage || it.clip.Empty() || it.node.Role != desktop.RoleTable && it.node.Role != desktop.RoleList {
+		return false
+	}
+	childAt := func(index int) *reply { return k.call(it.object, accessibleAPI, "GetChildAtIndex", int32(index)) }
+	boxes := map[int]desktop.Rect{}
+	box := func(index int) desktop.Rect {
+		if _, known := boxes[index]; !known {
+			boxes[index] = it.projection.apply(k.extents(cmp.Or(childAt(index).object(), nullPath)).rect())
+		}
+		return boxes[index]
+	}
+	// The first row may be a header that stays in view.
+	first := 1 + sort.Search(total-1, func(i int) bool { return box(i+1).Y+box(i+1).Height > it.clip.Y })
+	end := 1 + sort.Search(total-1, func(i int) bool { return box(i+1).Y >= it.clip.Y+it.clip.Height })
+	box(total - 1)
+	met := slices.Sorted(maps.Keys(boxes))
+	const mostInView = 500
+	if end < first || end-first > mostInView || slices.ContainsFunc(met, func(i int) bool { return boxes[i].Empty() }) ||
+		!slices.IsSortedFunc(met, func(a, b int) int { return boxes[a].Y - boxes[b].Y }) {
+		return false
+	}
+	asked := []*reply{childAt(0)}
+	for index := first; index < end; index++ {
+		asked = append(asked, childAt(index))
+	}
+	k.adopt(it, foundObjects(asked))
+	it.node.Before += first - 1
+	it.node.After += total - end
+	return true
 }
 
 // joinRuns makes one node of the pieces that styling cuts a sentence into.

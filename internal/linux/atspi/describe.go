@@ -23,7 +23,9 @@ func (k *walk) describe(it *item) func() {
 	}
 	k.meetInBrowser(it)
 	var name *reply
-	if k.mayHaveName(it) {
+	if known := k.cachedAs(it.object); known != nil && k.mayHaveName(it) {
+		name = &reply{body: []any{known.name}}
+	} else if k.mayHaveName(it) {
 		name = k.nameOf(it.object)
 	}
 	if it.extents == nil && k.needsBounds(it) {
@@ -69,8 +71,12 @@ func (k *walk) mayHaveName(it *item) bool {
 	}
 }
 
-// needsBounds spares the call for boxes that only hold other things.
+// needsBounds spares the call for boxes that only hold other things, and for what
+// is out of view on a page, which can scroll there by itself.
 func (k *walk) needsBounds(it *item) bool {
+	if k.toolkit == chromium && it.node.State.Has(desktop.Offscreen) {
+		return false
+	}
 	return it.native != roleFiller || k.toolkit == qt
 }
 

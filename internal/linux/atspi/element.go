@@ -84,7 +84,7 @@ func (k *walk) read(window *item, h desktop.Handle) (*desktop.Node, error) {
 		return nil, err
 	}
 	if place, ok := parsePosition(at.part); ok {
-		cells := k.readCells(it, []position{place})
+		cells := k.readCells(it, []position{place}, func(position) bool { return true })
 		if len(cells) == 0 {
 			return nil, elementGone()
 		}

@@ -109,7 +109,9 @@ func (r *reply) wait() []any {
 func (r *reply) accept(call *dbus.Call) {
 	r.pending, r.body, r.failure = nil, call.Body, call.Err
 	s := r.session
-	s.lastReply.Store(time.Now().UnixNano())
+	if now := time.Now().UnixNano(); now > s.lastReply.Load() {
+		s.lastReply.Store(now)
+	}
 	var refusal dbus.Error
 	switch {
 	case call.Err == nil:

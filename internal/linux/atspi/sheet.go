@@ -1,7 +1,6 @@
 package atspi
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"sync"
@@ -18,7 +17,7 @@ func (p position) String() string {
 	for n := p.column + 1; n > 0; n = (n - 1) / 26 {
 		letters = string(rune('A'+(n-1)%26)) + letters
 	}
-	return fmt.Sprintf("%s%d", letters, p.row+1)
+	return letters + strconv.Itoa(p.row+1)
 }
 
 func parsePosition(name string) (position, bool) {
@@ -57,6 +56,7 @@ func (k *walk) readSheet(sheet *item, rows, columns int) {
 	first.column, last.column = min(first.column, last.column), max(first.column, last.column)
 	const mostRows = 400
 	last.row, last.column = min(last.row, first.row+mostRows, rows-1), min(last.column, first.column+mostColumns, columns-1)
+	cursor, lost := k.sheetCursor(sheet)
 	lines := make([][]*desktop.Node, max(0, last.row-first.row+1))
 	var group sync.WaitGroup
 	for i := range lines {
@@ -67,7 +67,7 @@ func (k *walk) readSheet(sheet *item, rows, columns int) {
 			for column := first.column; column <= last.column; column++ {
 				places = append(places, position{first.row + i, column})
 			}
-			lines[i] = k.readCells(sheet, places)
+			lines[i] = k.readCells(sheet, places, func(at position) bool { return lost || at == cursor })
 		})
 	}
 	group.Wait()
@@ -78,29 +78,64 @@ func (k *walk) readSheet(sheet *item, rows, columns int) {
 	sheet.node.State &^= desktop.Editable
 }
 
-func (k *walk) readCells(sheet *item, places []position) []*desktop.Node {
+// sheetCursor gives the cell that had the focus at the last read, and reports
+// whether another has it now.
+func (k *walk) sheetCursor(sheet *item) (cursor position, lost bool) {
+	if known := k.cursor.Load(); known != nil {
+		cursor = *known
+	}
+	cell := k.cellAt(sheet.object, cursor.row, cursor.column).object()
+	return cursor, sheet.state.has(stateFocused) && (cell == "" || !k.state(cell).states().has(stateFocused))
+}
+
+// readCells reads a run of cells. Most are empty and will fold away, so of those
+// only the ones that may have the focus are asked for more than their text.
+func (k *walk) readCells(sheet *item, places []position, mayHaveFocus func(position) bool) []*desktop.Node {
+	type cell struct {
+		object               object
+		text, state, extents *reply
+	}
 	asked := make([]*reply, len(places))
 	for i, at := range places {
 		asked[i] = k.cellAt(sheet.object, at.row, at.column)
 	}
-	facts := make([][3]*reply, len(places))
-	for i := range places {
-		if cell := asked[i].object(); cell != "" {
-			facts[i] = [3]*reply{k.call(cell, textAPI, "GetText", int32(0), int32(-1)), k.state(cell), k.extents(cell)}
+	cells := make([]cell, len(places))
+	for i := range cells {
+		if c := &cells[i]; asked[i].object() != "" {
+			c.object = asked[i].object()
+			c.text = k.call(c.object, textAPI, "GetText", int32(0), int32(-1))
 		}
 	}
-	var cells []*desktop.Node
-	for i, at := range places {
-		if bounds := sheet.projection.apply(facts[i][2].rect()); !bounds.Empty() {
-			cells = append(cells, &desktop.Node{
-				Handle: address{k.name, sheet.object, at.String()}.handle(), Role: desktop.RoleCell, NativeRole: roleTableCell.info().name,
-				Name: at.String(), Value: facts[i][0].text(), Bounds: bounds,
-				State: portableState(k.toolkit, desktop.RoleCell, roleTableCell, facts[i][1].states()),
-			})
-			if !sheet.state.has(stateFocused) {
-				cells[len(cells)-1].State &^= desktop.Focused
-			}
+	for i := range cells {
+		if c := &cells[i]; c.object != "" && (c.text.text() != "" || mayHaveFocus(places[i])) {
+			c.state = k.state(c.object)
 		}
 	}
-	return cells
+	for i := range cells {
+		if c := &cells[i]; c.object != "" && (c.text.text() != "" || c.state.states().has(stateFocused) || len(places) == 1) {
+			c.extents = k.extents(c.object)
+		}
+	}
+	var nodes []*desktop.Node
+	for i, c := range cells {
+		node := &desktop.Node{
+			Handle: address{k.name, sheet.object, places[i].String()}.handle(), Role: desktop.RoleCell, NativeRole: roleTableCell.info().name,
+			Name: places[i].String(), Value: c.text.text(), Bounds: sheet.projection.apply(c.extents.rect()),
+			State: desktop.Editable,
+		}
+		if c.extents != nil {
+			node.State = portableState(k.toolkit, desktop.RoleCell, roleTableCell, c.state.states())
+		}
+		if node.State.Has(desktop.Focused) {
+			k.cursor.Store(&places[i])
+		}
+		if !sheet.state.has(stateFocused) {
+			node.State &^= desktop.Focused
+		}
+		// A cell in a hidden row or column has no size.
+		if c.object != "" && (c.extents == nil || !node.Bounds.Empty()) {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
 }

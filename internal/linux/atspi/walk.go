@@ -29,6 +29,8 @@ type walk struct {
 	busy    chan struct{}
 	nodes   atomic.Int64
 	cut     atomic.Bool
+	loading sync.Once
+	bulk    atomic.Pointer[bulk]
 	sawPage atomic.Bool
 	// guarded is for how much longer a dialog that was met ignores input.
 	guarded atomic.Int64
@@ -124,6 +126,11 @@ func (k *walk) identify(parent *item, objects []object) []*item {
 	asked := make([][2]*reply, len(objects))
 	for i, o := range objects {
 		it := &item{object: o, parent: parent}
+		items[i] = it
+		if known := k.cachedAs(o); known != nil {
+			it.native, it.state = known.role, known.state
+			continue
+		}
 		asked[i][0] = k.state(o)
 		var known bool
 		if it.native, known = k.roles.get(o); !known {
@@ -133,10 +140,9 @@ func (k *walk) identify(parent *item, objects []object) []*item {
 			// Only its size tells whether a GTK 4 widget is shown.
 			it.extents = k.extents(o)
 		}
-		items[i] = it
 	}
 	for i, it := range items {
-		it.state = asked[i][0].states()
+		it.state |= asked[i][0].states()
 		if role := asked[i][1]; role != nil {
 			it.native = role.role()
 			k.roles.put(it.object, it.native)
@@ -210,11 +216,13 @@ func (k *walk) expand(it *item) {
 
 // adopt reads the children that can be seen, and counts those scrolled away.
 func (k *walk) adopt(parent *item, objects []object) {
-	if limit := k.opts.MaxNodes; limit > 0 {
-		if over := int(k.nodes.Add(int64(len(objects)))) - limit; over > 0 {
-			objects = objects[:max(0, len(objects)-over)]
-			k.cut.Store(true)
-		}
+	count := int(k.nodes.Add(int64(len(objects))))
+	if over := count - k.opts.MaxNodes; k.opts.MaxNodes > 0 && over > 0 {
+		objects = objects[:max(0, len(objects)-over)]
+		k.cut.Store(true)
+	}
+	if k.toolkit == chromium && k.opts.Offscreen && count > bulkFrom {
+		k.loadBulk()
 	}
 	items := k.identify(parent, objects)
 	sights := k.judgeSight(parent, items)
@@ -249,6 +257,11 @@ func (k *walk) adopt(parent *item, objects []object) {
 func (k *walk) expandAll(items []*item) {
 	var group sync.WaitGroup
 	for i, it := range items {
+		// What the cache holds and nobody sees needs few calls, if any.
+		if k.cachedAs(it.object).whole() && it.node.State.Has(desktop.Offscreen) {
+			k.expand(it)
+			continue
+		}
 		if i == len(items)-1 {
 			k.expand(it)
 			break
