@@ -69,7 +69,10 @@ func (r *Result) headline() string {
 	if r.WindowID != 0 && r.seen == "" {
 		line += fmt.Sprint(" window ", r.WindowID)
 	}
-	line += ": " + string(r.outcome.State)
+	// A result that was decoded from JSON has no outcome.
+	if r.outcome != nil {
+		line += ": " + string(r.outcome.State)
+	}
 	if r.Bounds != nil {
 		line += ", at " + r.Bounds.String()
 	}

@@ -49,7 +49,7 @@ func dangerousChords(mod desktop.Modifiers) []string {
 // and Spanish. A * lets a name follow, as in "Log Out Ada".
 var dangerousLabels = []string{
 	"log out*", "logout", "log off", "shut down*", "shutdown", "power off*", "restart", "restart now", "restart computer",
-	"reboot*", "sleep", "suspend", "hibernate", "lock screen", "force quit*", "kill process*",
+	"reboot*", "poweroff", "halt", "sleep", "suspend", "hibernate", "lock screen", "force quit*", "kill process*",
 	"empty*trash", "empty bin", "empty*wastebasket", "empty*rubbish bin", "delete*permanently", "permanently delete*",
 	"delete immediately", "erase", "erase disk*", "erase all content*",
 	"*abmelden", "ausschalten", "herunterfahren", "neustart", "neu starten", "*sofort beenden", "papierkorb *leeren",

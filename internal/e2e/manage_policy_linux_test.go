@@ -78,7 +78,7 @@ func TestThePolicyCoversWholeAppsAndTheClipboard(t *testing.T) {
 	diary := desk.WriteFile("diary.txt", "private words")
 	pad := desk.Mousepad(diary)
 	desk.WriteFile(".config/mimeapps.list", "[Default Applications]\ntext/plain=featherpad.desktop\n")
-	for _, name := range []string{"KeePassXC", "Log Out"} {
+	for _, name := range []string{"KeePassXC", "Log Out", "poweroff"} {
 		desk.WriteFile(".local/share/applications/"+strings.ReplaceAll(name, " ", "")+".desktop",
 			"[Desktop Entry]\nType=Application\nName="+name+"\nExec=touch "+desk.Path("started")+"\n")
 	}
@@ -94,6 +94,7 @@ func TestThePolicyCoversWholeAppsAndTheClipboard(t *testing.T) {
 	}{
 		{"", "app launch", manageArgs{"app": "KeePassXC"}, desktop.PolicyDenied},
 		{"", "app launch", manageArgs{"app": "Log Out"}, desktop.ConfirmationRequired},
+		{"", "app launch", manageArgs{"app": "poweroff.desktop"}, desktop.ConfirmationRequired},
 		{"", "app quit", manageArgs{"app": "Mousepad", "force": true}, desktop.ConfirmationRequired},
 		{"", "app relaunch", manageArgs{"app": "Mousepad", "force": true}, desktop.ConfirmationRequired},
 		{"", "app quit", manageArgs{"app": "Mousepad", "allow_apps": "Mousepad"}, desktop.InvalidArgument},
