@@ -109,7 +109,14 @@ func accessible(environ []string) []string {
 	environ = slices.DeleteFunc(slices.Clone(environ), func(setting string) bool {
 		return strings.HasPrefix(setting, "NO_AT_BRIDGE=") || setting == "GTK_A11Y=none" || strings.HasPrefix(setting, "DESKTOP_STARTUP_ID=")
 	})
+	// GTK 2 has its accessibility in modules, which later versions pass over.
+	modules := "GTK_MODULES="
+	for _, setting := range environ {
+		if strings.HasPrefix(setting, "GTK_MODULES=") {
+			modules = setting + ":"
+		}
+	}
 	// The last value of a name wins, so the user's choice of LibreOffice's toolkit stands.
 	return slices.Concat([]string{"SAL_USE_VCLPLUGIN=gtk3"}, environ,
-		[]string{"ACCESSIBILITY_ENABLED=1", "GNOME_ACCESSIBILITY=1", "QT_ACCESSIBILITY=1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1"})
+		[]string{"ACCESSIBILITY_ENABLED=1", "GNOME_ACCESSIBILITY=1", "QT_ACCESSIBILITY=1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", modules + "gail:atk-bridge"})
 }

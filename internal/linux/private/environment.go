@@ -77,6 +77,7 @@ func (r *record) variables() map[string]string {
 		"GNOME_ACCESSIBILITY":              "1",
 		"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
 		"SAL_USE_VCLPLUGIN":                "gtk3",
+		"GTK_MODULES":                      "gail:atk-bridge",
 		"NO_AT_BRIDGE":                     "",
 		"GTK_A11Y":                         "",
 
