@@ -1,15 +1,23 @@
 package see
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/deskhand/deskhand/desktop"
 )
 
+// shortcutNote is the end of a label such as "Replace all (F10)" or "Clear (Ctrl+K)".
+var shortcutNote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \((f\d\d?|(ctrl|alt|shift)\+\S+)\)$`) })
+
 // FoldLabel is the form in which labels are compared: without case, runs of
-// white space, or the ellipsis or colon that ends many of them.
+// white space, or the shortcut, ellipsis or colon that ends many of them.
 func FoldLabel(label string) string {
 	folded := FoldText(label)
+	if strings.HasSuffix(folded, ")") {
+		folded = shortcutNote().ReplaceAllString(folded, "")
+	}
 	for _, ending := range []string{"...", "…", ":"} {
 		if bare := strings.TrimSpace(strings.TrimSuffix(folded, ending)); bare != "" {
 			folded = bare

@@ -47,6 +47,9 @@ func (p *pruner) keep(n *desktop.Node, named string) *part {
 		Handle: n.Handle, Window: p.window, Role: n.Role, NativeRole: n.NativeRole, Name: n.Name, Value: n.Value,
 		ValueLength: n.ValueLength, Range: n.Range, State: n.State, Bounds: n.Bounds, Before: n.Before, After: n.After,
 	}}
+	if n.Role == desktop.RoleRow || n.Role == desktop.RoleStaticText {
+		self.Name = withoutBullet(n.Name)
+	}
 	boxes := make([][]*part, len(n.Children))
 	for i, child := range n.Children {
 		boxes[i] = p.prune(child, cmp.Or(n.Name, named))
@@ -64,6 +67,14 @@ func (p *pruner) keep(n *desktop.Node, named string) *part {
 		giveContext(self.children, n)
 	}
 	return self
+}
+
+// withoutBullet takes off the marker that a page puts before an item of a list.
+func withoutBullet(text string) string {
+	if marker, item, found := strings.Cut(text, " "); found && slices.Contains([]string{"•", "◦", "■"}, marker) {
+		return item
+	}
+	return text
 }
 
 func isDecoration(p *part, named string) bool {
