@@ -31,6 +31,13 @@ type Change struct {
 	Within int `json:"removed_within,omitempty"`
 	// App names the app of a window that opened or closed.
 	App string `json:"app,omitempty"`
+	// Lost names the states that a changed element no longer has.
+	Lost []string `json:"lost_states,omitempty"`
+
+	// sameValue says that something other than the value has changed.
+	sameValue bool
+	// implied says that the change is a loss of focus which another change explains.
+	implied bool
 }
 
 // String is the change's line.
@@ -52,8 +59,22 @@ func (c Change) String() string {
 		line := fmt.Sprintf("%s -> %s renamed %s", c.PreviousID, c.ID, strings.TrimPrefix(c.Element.String(), c.ID.String()+" "))
 		return line + c.inContext() + c.place()
 	default:
-		return "~ " + c.Element.String() + c.place()
+		return "~ " + c.altered() + c.place()
 	}
+}
+
+// altered is the element's line with what it has lost, and without a long value
+// that the caller has already.
+func (c Change) altered() string {
+	const longestRepeated = 40
+	shown := c.Element
+	if c.sameValue && max(len(c.Value), c.ValueLength) > longestRepeated {
+		shown.Value, shown.ValueLength, shown.States = "", 0, append([]string{"= (as before)"}, c.States...)
+	}
+	if len(c.Lost) > 0 {
+		return shown.String() + " (no longer " + strings.Join(c.Lost, ", ") + ")"
+	}
+	return shown.String()
 }
 
 func (c Change) window() string {
@@ -86,6 +107,9 @@ func Changes(old, now *snapshot.View, private []string) []Change {
 	changes := make([]Change, 0, len(differences))
 	// leader is the change that a removed or added element's children belong to.
 	leader := map[*snapshot.Element]int{}
+	focusWentOn := slices.ContainsFunc(differences, func(d Difference) bool {
+		return d.Now != nil && d.Now.State.Has(desktop.Focused|desktop.Modal)
+	})
 	for _, d := range differences {
 		view, e := now, d.Now
 		if d.Kind == Removed {
@@ -104,6 +128,11 @@ func Changes(old, now *snapshot.View, private []string) []Change {
 		if d.Kind == Renamed {
 			change.PreviousID = d.Was.ID
 		}
+		if d.Kind == Changed || d.Kind == Moved {
+			change.Lost = filter(present(old, d.Was).States, func(state string) bool { return !slices.Contains(change.States, state) })
+			change.sameValue = d.Was.Value == e.Value && d.Was.ValueLength == e.ValueLength
+			change.implied = focusWentOn && onlyLostFocus(d)
+		}
 		if d.Kind == Added && nested {
 			change.indent = changes[parent].indent + 1
 		}
@@ -116,6 +145,13 @@ func Changes(old, now *snapshot.View, private []string) []Change {
 		changes = append(changes, change)
 	}
 	return changes
+}
+
+func onlyLostFocus(d Difference) bool {
+	unfocused := *d.Was
+	unfocused.State &^= desktop.Focused
+	d.Was = &unfocused
+	return kindOfChange(d) == ""
 }
 
 func echoes(e *snapshot.Element, private []string) bool {
@@ -187,7 +223,7 @@ func FitChanges(changes []Change, now *snapshot.View, budget Budget, extra ...st
 
 // Lines is the text form of the changes.
 func (l ChangeList) Lines() []string {
-	lines := mapped(l.Changes, Change.String)
+	lines := mapped(filter(l.Changes, func(c Change) bool { return !c.implied }), Change.String)
 	if l.Truncation != nil {
 		lines = append(lines, "("+l.Truncation.Warning+")")
 	}
