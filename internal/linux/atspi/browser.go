@@ -2,6 +2,8 @@ package atspi
 
 import (
 	"context"
+	"regexp"
+	"sync"
 	"time"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -19,6 +21,18 @@ func (k *walk) meetInBrowser(it *item) {
 		k.sawPage.Store(true)
 		k.guarded.Store(int64(k.guardLeft(it.object)))
 	}
+}
+
+// memoryNote is what Chromium adds to a tab's name, and changes, as it pleases.
+var memoryNote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` - [^-]+ - [\d.,]+\s[KMG]B$`) })
+
+// isPlaceholder recognises the empty document that Chromium shows until a page
+// has sent its tree. Even a blank page has an address, and this has none.
+func (k *walk) isPlaceholder(it *item) bool {
+	if k.toolkit != chromium || it.native != roleWebDocument || it.inPage || it.node.Name != "" {
+		return false
+	}
+	return k.call(it.object, "org.a11y.atspi.Document", "GetAttributeValue", "URI").text() == ""
 }
 
 // flushPage brings a page's tree up to date. That tree is a copy, in which a

@@ -50,6 +50,9 @@ func (k *walk) describe(it *item) func() {
 	if value != nil {
 		value()
 	}
+	if k.isPlaceholder(it) {
+		node.State |= desktop.Busy
+	}
 	if node.Name == "" && (node.Role.IsControl() || node.Role == desktop.RoleImage) && node.Role != desktop.RoleScrollBar {
 		if listing == nil && !k.shallow && k.labelMayBeInside(it) {
 			listing = k.list(it)
@@ -121,6 +124,9 @@ func (k *walk) cleanName(it *item, name string) string {
 		return name
 	}
 	name = strings.TrimSpace(name)
+	if it.native == rolePageTab && k.toolkit == chromium && !it.inPage {
+		return memoryNote().ReplaceAllString(name, "")
+	}
 	if k.toolkit != gtk4 || it.native == roleLabel {
 		return name
 	}
