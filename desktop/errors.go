@@ -65,6 +65,9 @@ const (
 	Internal                Code = "INTERNAL_ERROR"
 )
 
+// ErrNeverAccessible is the cause of a missing tree that no waiting will bring.
+var ErrNeverAccessible = errors.New("its toolkit has no accessibility")
+
 // Error is a failure with a code and a next step. It survives the socket.
 type Error struct {
 	Code    Code   `json:"code"`

@@ -2,6 +2,7 @@ package manage
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -124,6 +125,10 @@ func (a *action) awaitTree(ctx context.Context, w desktop.Window, deadline time.
 			giveUp = time.Now().Add(treeWait)
 		case err != nil:
 			return true
+		case errors.Is(look.NoTree, desktop.ErrNeverAccessible):
+			// It gets a moment to draw, since its pixels will be read.
+			desktop.Sleep(ctx, treeRest)
+			return true
 		case len(look.Elements) != size:
 			size, grew = len(look.Elements), time.Now()
 		case a.isReady(look) && time.Since(grew) >= max(treeRest, look.Lag):
@@ -146,9 +151,17 @@ func (a *action) isReady(look *see.Look) bool {
 	return look.NoTree == nil && look.Partial == "" && len(look.Elements) > 1 && busy == nil
 }
 
-// show adds a snapshot of a window to the reply, or else the reason for none.
+// show adds a snapshot of a window to the reply: of its tree, or else of the text
+// in its pixels, or else the reason for none.
 func (a *action) show(ctx context.Context, w desktop.Window, budget see.Budget) {
-	seen, err := a.Observer.See(ctx, a.Session, see.Request{Target: see.Target{WindowID: w.ID}, Budget: budget})
+	request := see.Request{Target: see.Target{WindowID: w.ID}, Budget: budget}
+	seen, err := a.Observer.See(ctx, a.Session, request)
+	if desktop.HasCode(err, desktop.AccessibilityIncomplete) {
+		request.OCR = true
+		if drawn, failure := a.Observer.See(ctx, a.Session, request); failure == nil {
+			seen, err = drawn, nil
+		}
+	}
 	if err != nil {
 		failure := desktop.AsError(err)
 		a.note("its window cannot be read: " + failure.Message + "; " + failure.Hint)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux/proc"
 )
 
 // frame is an application's accessible for one of its top-level windows.
@@ -265,6 +266,10 @@ func noTree(w desktop.Window, onBus bool) *desktop.Error {
 	if onBus {
 		return desktop.Errorf(desktop.AccessibilityIncomplete, "%s offers no accessibility tree for window %d", name, w.ID).
 			WithHint("if it has only just opened, look again; or "+pixelsInstead, w.ID)
+	}
+	// A program may load one of the old toolkits beside its real one.
+	if proc.Loaded(w.App.PID, "libXaw", "libXm.so", "libtk8") && !proc.Loaded(w.App.PID, "libgtk", "libQt") {
+		return desktop.Errorf(desktop.AccessibilityIncomplete, "%s has no tree: %w", name, desktop.ErrNeverAccessible).WithHint(pixelsInstead, w.ID)
 	}
 	return desktop.Errorf(desktop.AccessibilityIncomplete,
 		"%s is not on the accessibility bus: it is still starting, has no accessibility support, or was started with it off", name).

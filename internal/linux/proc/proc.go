@@ -4,6 +4,7 @@ package proc
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,4 +75,11 @@ func Polling(pid int) (mark string, polling bool) {
 	all, _ := os.ReadFile(path(pid, "status"))
 	_, switches, _ := strings.Cut(string(all), "voluntary_ctxt_switches")
 	return switches, bytes.Contains(all, []byte("State:\tS"))
+}
+
+// Loaded reports whether pid has a library whose file name starts with one of
+// these, such as "libXt.so".
+func Loaded(pid int, libraries ...string) bool {
+	maps, _ := os.ReadFile(path(pid, "maps"))
+	return slices.ContainsFunc(libraries, func(name string) bool { return bytes.Contains(maps, []byte("/"+name)) })
 }
