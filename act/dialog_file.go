@@ -65,9 +65,11 @@ type chooser struct {
 	DialogFile
 	// dialog is as it was last read.
 	dialog *dialog
-	// accept is the button that ends it.
+	// accept is the button that ends it, unless the dialog has no tree.
 	accept desktop.Handle
-	saves  bool
+	// mentions counts the file's name in the app before such a dialog is answered.
+	mentions int
+	saves    bool
 	// existing are the files that a save could have replaced.
 	existing namesakes
 	// sent says that the dialog has been touched.
@@ -97,6 +99,9 @@ func (c *chooser) plan(_ context.Context, t *attempt) (_ plan, err error) {
 	if _, c.dialog, err = t.findDialog(); err != nil {
 		return plan{}, err
 	}
+	if len(c.dialog.parts) == 0 {
+		return c.planUnseen()
+	}
 	button := c.dialog.first(isButton, slices.Concat(saveLabels, openLabels, neutralLabels)...)
 	if c.Select != "" {
 		if button, err = c.dialog.named(isButton, "button", c.Select); err != nil {
@@ -113,7 +118,7 @@ func (c *chooser) plan(_ context.Context, t *attempt) (_ plan, err error) {
 
 // recognize settles whether the dialog opens or saves, and checks the path for that.
 // One that could be either is taken to save, which is the careful reading.
-func (c *chooser) recognize(button *snapshot.Element) (err error) {
+func (c *chooser) recognize(button *snapshot.Element) error {
 	field := c.nameField()
 	// A folded save panel of macOS has a pop-up of folders in place of the list.
 	browses := len(c.dialog.those(func(e *snapshot.Element) bool {
@@ -123,11 +128,15 @@ func (c *chooser) recognize(button *snapshot.Element) (err error) {
 		return desktop.Errorf(desktop.Unsupported, "%s does not look like an open or save dialog", c.dialog.Describe()).
 			WithHint("name its button with --select, or use `dialog input` and `dialog click`")
 	}
-	label := see.FoldLabel(button.Name)
+	c.accept = button.Handle
+	return c.checkPath(see.FoldLabel(button.Name), field != nil)
+}
+
+// checkPath is given the word on the dialog's button, and whether it takes a name.
+func (c *chooser) checkPath(label string, takesName bool) (err error) {
 	info, missing := os.Stat(c.Path)
 	isFolder := missing == nil && info.IsDir()
-	c.accept = button.Handle
-	c.saves = field != nil && !slices.Contains(openLabels, label) && (!isFolder || slices.Contains(saveLabels, label))
+	c.saves = takesName && !slices.Contains(openLabels, label) && (!isFolder || slices.Contains(saveLabels, label))
 	switch {
 	case !c.saves && missing != nil:
 		return desktop.Errorf(desktop.FileIO, "there is nothing to open: %w", missing).WithHint("check the path")
@@ -159,10 +168,7 @@ func (c *chooser) nameField() *snapshot.Element {
 // answer takes every step. Once one has been sent, a failure is a verdict.
 func (c *chooser) answer(ctx context.Context) error {
 	before, intent, subject := c.before, c.intent, c.subject
-	err := c.enterPath(ctx)
-	if err == nil {
-		err = c.press(ctx, c.accept)
-	}
+	err := c.submit(ctx)
 	if err == nil {
 		err = c.awaitOutcome(ctx)
 	}
@@ -174,6 +180,17 @@ func (c *chooser) answer(ctx context.Context) error {
 		c.opts.WaitFor, err = desktop.Duration(quietForWindows), nil
 	}
 	return err
+}
+
+// submit enters the path and accepts it.
+func (c *chooser) submit(ctx context.Context) error {
+	if c.accept == "" {
+		return c.submitUnseen(ctx)
+	}
+	if err := c.enterPath(ctx); err != nil {
+		return err
+	}
+	return c.press(ctx, c.accept)
 }
 
 // send dispatches one step. Its gate is the dialog as it was last read.
@@ -361,6 +378,8 @@ func (c *chooser) awaitOutcome(ctx context.Context) error {
 		case !open && c.saved != "":
 			c.judged = verdict{state: receipts.ConfirmedChange, detail: "saved " + desktop.Quote(c.saved)}
 			return nil
+		case !open && !c.saves && c.accept == "":
+			return c.confirmUnseen(ctx)
 		case !open && !c.saves:
 			c.judged = confirmed
 			return nil
