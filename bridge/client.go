@@ -53,12 +53,16 @@ func NewClient(program string) (*Client, error) {
 // struct, or a map. The error is a [*desktop.Error]. The reply is nil only if no
 // host answered; it holds the receipt, the outcome and any files.
 func Call[R any](ctx context.Context, c *Client, command string, args any) (R, *Reply, error) {
+	return call[R](ctx, c, command, args, DataView)
+}
+
+func call[R any](ctx context.Context, c *Client, command string, args any, view View) (R, *Reply, error) {
 	var result R
 	raw, err := json.Marshal(args)
 	if err != nil {
 		return result, nil, desktop.Errorf(desktop.InvalidArgument, "cannot send the arguments: %w", err).WithHint("pass a struct or a map")
 	}
-	reply, err := c.Do(ctx, Request{Command: command, Args: raw})
+	reply, err := c.Do(ctx, Request{Command: command, Args: raw, View: view})
 	if err != nil {
 		return result, nil, err
 	}

@@ -22,6 +22,8 @@ const (
 	// ModelView fills Reply.Text, and Reply.Data with the few facts that a
 	// program needs beside it.
 	ModelView View = "model"
+	// FullView fills Reply.Data with the whole result, and Reply.Text too.
+	FullView View = "full"
 )
 
 // Foreground is what a caller's user has said about taking focus and pointer.

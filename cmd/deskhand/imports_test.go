@@ -22,6 +22,7 @@ var layers = [][]string{
 	{"capture"},
 	{"see"},
 	{"act"},
+	{"manage"},
 	{"bridge"},
 	{"internal/command"},
 	{"internal/checkup", "internal/cli", "internal/mcp"},

@@ -45,7 +45,9 @@ func (r Response) reply(cmd *Command, view bridge.View) *bridge.Reply {
 	}
 	var data any = r.Result
 	if r.Result != nil && view != bridge.DataView {
-		reply.Text, data = r.Result.Text(), nil
+		if reply.Text = r.Result.Text(); view != bridge.FullView {
+			data = nil
+		}
 		if briefer, ok := r.Result.(Briefer); ok && view == bridge.ModelView {
 			data = briefer.Brief()
 		}
