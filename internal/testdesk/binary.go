@@ -16,7 +16,7 @@ import (
 	"github.com/deskhand/deskhand/desktop"
 )
 
-var deskhandBinary = sync.OnceValues(build)
+var deskhandBinary = sync.OnceValues(func() (string, error) { return build("") })
 
 // ModuleDir is the root of the source tree.
 func ModuleDir() string {
@@ -24,7 +24,7 @@ func ModuleDir() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
-func build() (string, error) {
+func build(version string) (string, error) {
 	s, err := processScratch()
 	if err != nil {
 		return "", err
@@ -34,8 +34,9 @@ func build() (string, error) {
 	if err := filepath.WalkDir(ModuleDir(), skipHidden); err != nil {
 		return "", err
 	}
-	path := filepath.Join(s.dir, "bin", "deskhand")
-	cmd := exec.CommandContext(context.Background(), "go", "build", "-o", path, "./cmd/deskhand")
+	path := filepath.Join(s.dir, "bin", version, "deskhand")
+	stamp := "-ldflags=-X github.com/deskhand/deskhand/internal/version.release=" + version
+	cmd := exec.CommandContext(context.Background(), "go", "build", stamp, "-o", path, "./cmd/deskhand")
 	cmd.Dir, cmd.Env = ModuleDir(), append(slices.Clone(s.env), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building deskhand: %w\n%s", err, out)
@@ -54,6 +55,16 @@ func skipHidden(path string, entry fs.DirEntry, err error) error {
 func Binary(t T) string {
 	t.Helper()
 	path, err := deskhandBinary()
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return path
+}
+
+// Release builds a deskhand that gives this as its version.
+func Release(t T, version string) string {
+	t.Helper()
+	path, err := build(version)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
