@@ -45,7 +45,7 @@ type Options struct {
 	Expect     string           `json:"expect,omitempty" help:"confirm only once this text newly appears"`
 	WaitFor    desktop.Duration `json:"wait_for,omitempty" help:"longest wait for the effect (default 600ms; 5s with expect)"`
 	NoObserve  bool             `json:"no_observe,omitempty" help:"skip the successor snapshot"`
-	Strategy   string           `json:"input_strategy,omitempty" enum:"actionFirst,actionOnly,synthOnly" help:"accessibility, then events (default); or only one"`
+	Strategy   string           `json:"input_strategy,omitempty" enum:"actionFirst,actionOnly,synthOnly,realOnly" help:"routes to use (default accessibility, then events)"`
 	see.Budget
 }
 

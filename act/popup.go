@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/receipts"
 	"github.com/deskhand/deskhand/see"
 	"github.com/deskhand/deskhand/snapshot"
 )
@@ -23,7 +24,7 @@ func (t *attempt) pressQuietly(ctx context.Context, entry *target) error {
 
 // pressOrPoint is the presser of real input: it clicks what cannot be pressed.
 func (t *attempt) pressOrPoint(ctx context.Context, entry *target) error {
-	if t.opts.Strategy != eventsOnly {
+	if t.opts.allows(receipts.AccessibilityAction) {
 		if err := t.pressQuietly(ctx, entry); !desktop.HasCode(err, desktop.Unsupported) {
 			return err
 		}

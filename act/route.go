@@ -15,10 +15,6 @@ type route struct {
 	send      func(ctx context.Context) error
 }
 
-func (r route) usesEvents() bool {
-	return r.mechanism == receipts.TargetedEvents || r.mechanism == receipts.GlobalEvents
-}
-
 // accessibility is the route of an accessibility action on a target.
 func (t *attempt) accessibility(on *target, action desktop.Action) route {
 	mechanism := receipts.AccessibilityAction
@@ -64,7 +60,22 @@ func (t *attempt) realInputRoute(send func(ctx context.Context) error) route {
 const (
 	accessibilityOnly = "actionOnly"
 	eventsOnly        = "synthOnly"
+	realInputOnly     = "realOnly"
 )
+
+// allows reports whether --input-strategy leaves a mechanism in.
+func (o Options) allows(mechanism receipts.Mechanism) bool {
+	isEvents := mechanism == receipts.TargetedEvents || mechanism == receipts.GlobalEvents
+	switch o.Strategy {
+	case accessibilityOnly:
+		return !isEvents
+	case eventsOnly:
+		return isEvents
+	case realInputOnly:
+		return mechanism == receipts.GlobalEvents
+	}
+	return true
+}
 
 // dispatch tries the routes in order until one sends something, and then no other.
 func (t *attempt) dispatch(ctx context.Context, routes ...route) error {
@@ -72,7 +83,7 @@ func (t *attempt) dispatch(ctx context.Context, routes ...route) error {
 	needsForeground := false
 	for _, r := range routes {
 		switch {
-		case t.opts.Strategy == accessibilityOnly && r.usesEvents(), t.opts.Strategy == eventsOnly && !r.usesEvents():
+		case !t.opts.allows(r.mechanism):
 			continue
 		case r.mechanism == receipts.GlobalEvents && !t.opts.Foreground:
 			needsForeground = true

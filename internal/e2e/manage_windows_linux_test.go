@@ -70,7 +70,7 @@ func TestWindowsGoWhereTheyAreSent(t *testing.T) {
 	manageHolds(t, tiny.Error.Message, pad.Bounds().String())
 	manageEqual(t, "the new width", tiny.Field("data.new_bounds.width"), strconv.Itoa(pad.Bounds().Width))
 	on.ends(receipts.SuspectedNoop, "window", "resize", "--width", "5", "--height", "5")
-	pad.Place(placed)
+	on.confirms("window", "set-bounds", "--x", "0", "--y", "200", "--width", "640", "--height", "480")
 
 	on.confirms("window", "maximize")
 	manageHolds(t, state(), "MAXIMIZED_VERT", "MAXIMIZED_HORZ")
@@ -80,7 +80,7 @@ func TestWindowsGoWhereTheyAreSent(t *testing.T) {
 	on.confirms("window", "restore")
 	manageEqual(t, "the width", pad.Bounds().Width, 1920)
 	on.confirms("window", "restore")
-	manageEqual(t, "the size", fmt.Sprint(pad.Bounds().Width, pad.Bounds().Height), "640 480")
+	manageEqual(t, "the window", pad.Bounds(), placed)
 
 	manageDoes(t, desk, "app", "hide", "Mousepad")
 	manageHolds(t, state(), "HIDDEN")

@@ -217,6 +217,10 @@ func (k *walk) askText(it *item) func() {
 }
 
 func (k *walk) askNumber(it *item) func() {
+	if it.inPage && it.node.Role == desktop.RoleSlider && !it.node.State.Has(desktop.Offscreen) {
+		// Chromium misses a script's change to a slider until that is hit-tested.
+		k.flushPage(it.object)
+	}
 	span := k.askRange(k.rangeOf(it.object, it.native), k.shallow || it.node.Role == desktop.RoleSlider, k.shallow)
 	return func() {
 		if it.node.Range = span(); it.node.Range != nil {

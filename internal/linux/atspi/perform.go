@@ -78,12 +78,9 @@ func (e element) press() error {
 	case role == desktop.RoleMenuItem && !e.states.has(stateShowing) && e.inComboBox():
 		// Its click would leave GTK 3 believing that the closed list has the focus.
 		return e.send(e.parentOf(e.parent), selectionAPI, "SelectChild", int32(e.call(e.object, accessibleAPI, "GetIndexInParent").count()))
-	case e.part == rowPart:
+	case role == desktop.RoleCell, role == desktop.RoleRow && e.toolkit == qt:
+		// A cell's "toggle" selects it in Qt, and opens its row in GTK 3.
 		return e.lacks("has no click action")
-	case e.toolkit == qt && (role == desktop.RoleCell || role == desktop.RoleRow):
-		return e.lacks("has no click action")
-	case role == desktop.RoleCell:
-		return e.do("toggle")
 	case e.toolkit == qt && (role == desktop.RoleCheckbox || role == desktop.RoleRadioButton):
 		return e.do("press", "toggle")
 	}

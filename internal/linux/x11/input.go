@@ -252,8 +252,14 @@ func (g *gesture) finish(ctx context.Context) error {
 		const grace = 200 * time.Millisecond
 		_ = g.c.awaitApp(context.WithoutCancel(ctx), g.target, grace, true)
 	}
+	borrowed := len(g.keys.loans) > 0
 	if failure := g.keys.lend(nil); failure != nil {
 		return failure
+	}
+	if borrowed {
+		// Qt forgets the locks as it loads a keymap, until they next change.
+		g.keys.lock(g.keys.plain)
+		g.keys.lock(g.keys.found)
 	}
 	g.c.removeNote()
 	return err

@@ -120,8 +120,14 @@ func (s *Server) SetBounds(ctx context.Context, w desktop.Window, b desktop.Rect
 			return nil
 		}
 		const allFour = 0xf << 8
+		gravity := uint32(xproto.GravityStatic)
+		// Openbox remembers a position as if it had the window's own gravity, and
+		// would restore a static one to the wrong place.
+		if frame := c.property(t.id, "_NET_FRAME_EXTENTS").words(); len(frame) == 4 && !w.Maximized {
+			gravity, values[0], values[1] = xproto.GravityNorthWest, values[0]-frame[0], values[1]-frame[2]
+		}
 		c.setFree(t.id)
-		c.tellManager(t.id, "_NET_MOVERESIZE_WINDOW", append([]uint32{xproto.GravityStatic | allFour | fromPager<<12}, values...)...)
+		c.tellManager(t.id, "_NET_MOVERESIZE_WINDOW", append([]uint32{gravity | allFour | fromPager<<12}, values...)...)
 		return nil
 	})
 }
