@@ -24,7 +24,7 @@ func (p Program) explain(ctx context.Context, words []string) int {
 		Description:                     examples(rootExample),
 		Flags:                           helpFlags(sharedFields(nil), true),
 		EnableShellCompletion:           true,
-		ConfigureShellCompletionCommand: func(completion *urfave.Command) { completion.Hidden = false },
+		ConfigureShellCompletionCommand: showCompletion,
 		HideHelpCommand:                 true,
 		Writer:                          p.Stdout,
 		ErrWriter:                       p.Stderr,
@@ -38,6 +38,11 @@ func (p Program) explain(ctx context.Context, words []string) int {
 		return 1
 	}
 	return 0
+}
+
+func showCompletion(completion *urfave.Command) {
+	completion.Hidden = false
+	completion.Description = examples("source <(deskhand completion bash)\ndeskhand completion fish > ~/.config/fish/completions/deskhand.fish")
 }
 
 func groupHelp(name string, commands command.Catalogue) *urfave.Command {

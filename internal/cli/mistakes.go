@@ -14,6 +14,7 @@ var otherCommands = [][2]string{
 	{"capture", "see --no-elements --path FILE"}, {"inspect-ui", "see"},
 	{"hotkey", "press mod+s"}, {"key", "press mod+s"}, {"keys", "press mod+s"},
 	{"swipe", "drag"}, {"perform-action", "action"}, {"run", "batch"}, {"sleep", "verify"}, {"wait", "verify"},
+	{"completions", "completion bash|zsh|fish"}, {"clean", "daemon stop"}, {"config", "policy show"},
 	{"list apps", "app list"}, {"list windows", "window list"}, {"list screens", "screen list"},
 	{"list menubar", "menubar list"}, {"list permissions", "permissions status"}, {"list", "app list` or `deskhand window list"},
 	{"menu click-extra", "menubar click"}, {"menu list-all", "menubar list"}, {"clipboard load", "clipboard set"},
@@ -27,7 +28,7 @@ var otherFlags = [][2]string{
 	{"coords", "at"}, {"global-coords", "global"}, {"id", "on"}, {"label", "on"}, {"max-depth", "depth"},
 	{"from-coords", "from"}, {"to-coords", "to"}, {"image-path", "file-path"}, {"repeat", "count"}, {"ticks", "amount"},
 	{"app-target", "app"}, {"hold-duration", "hold"}, {"max-elements", "budget"}, {"max-children", "budget"},
-	{"title", "window-title"}, {"window", "window-id"},
+	{"title", "window-title"}, {"window", "window-id"}, {"to", "app"}, {"wpm", "delay"}, {"wait", "wait-for"},
 }
 
 func lookUp(table [][2]string, theirs string) (string, bool) {
@@ -122,7 +123,9 @@ func unknownFlag(cmd *command.Command, name string, fields []command.Field) erro
 		return err.WithHint("use --%s", ours)
 	case slices.Contains(names, unitless):
 		return err.WithHint("use --%s, with a unit: 250ms or 2s", unitless)
-	case cmd.Name == "type" && slices.Contains([]string{"return", "tab", "escape", "delete"}, name):
+	case cmd.Name == "type" && name == "return":
+		return err.WithHint("use --submit")
+	case cmd.Name == "type" && slices.Contains([]string{"tab", "escape", "delete"}, name):
 		return err.WithHint("follow it with `deskhand press %s`", name)
 	case near != "":
 		return err.WithHint("did you mean --%s?", near)

@@ -23,11 +23,13 @@ func Nearest(word string, names []string) string {
 		return ""
 	}
 	word = strings.ToLower(word)
-	best, least := "", min(len(word)/3+1, 3)+1
+	// With more slips than this, --all would pass for --app.
+	most := min(max((len(word)+1)/3, 1), 3)
+	best, least := "", most+1
 	for _, name := range names {
 		slips := editDistance(word, name)
 		if len(word) >= 3 && strings.HasPrefix(name, word) {
-			slips = min(slips, 2)
+			slips = min(slips, most, 2)
 		}
 		if slips < least && slips < len(name) {
 			best, least = name, slips
