@@ -2,10 +2,11 @@ export CGO_ENABLED := 0
 
 SYSTEM := $(shell uname -s)
 STAMP := github.com/deskhand/deskhand/internal/version
-# Go itself records the commit. A branch name may hold shell syntax, so only its plain characters are kept.
+COMMIT = $(shell git rev-parse HEAD 2>/dev/null)
+# A branch name may hold shell syntax, so only its plain characters are kept.
 BRANCH = $(shell git branch --show-current 2>/dev/null | tr -cd 'A-Za-z0-9._/-')
 BUILT = $(shell git log -1 --format=%cI 2>/dev/null)
-LDFLAGS = -s -w -X $(STAMP).release=$(VERSION) -X $(STAMP).branch=$(BRANCH) -X $(STAMP).built=$(BUILT)
+LDFLAGS = -s -w -X $(STAMP).release=$(VERSION) -X $(STAMP).commit=$(COMMIT) -X $(STAMP).branch=$(BRANCH) -X $(STAMP).built=$(BUILT)
 
 LINT_VERSION := v2.15.0
 LINT := .tools/golangci-lint-$(LINT_VERSION)/golangci-lint
@@ -45,7 +46,7 @@ bench: needs-bench build $(PEER)
 	go run ./internal/bench -peer $(PEER_DIR) $(BENCHFLAGS)
 
 clean:
-	rm -rf bin dist demo.png
+	rm -rf bin dist
 
 $(LINT):
 	GOBIN='$(abspath $(@D))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
