@@ -82,6 +82,8 @@ func (e *edit) strokes(ctx context.Context) [][]desktop.Event {
 		return [][]desktop.Event{keyStroke(0, "forwarddelete")}
 	case inCell:
 		// Typing replaces a cell anyway, and there "select all" takes the sheet.
+	case e.field != nil && e.field.element.Role == desktop.RoleSpinButton && !e.field.element.State.Has(desktop.Editable):
+		// So it does a part of a date, where "select all" takes the page.
 	case e.replace && e.text == "":
 		strokes = append(strokes, keyStroke(e.platform.Mod, "a"), keyStroke(0, "delete"))
 	case e.replace:

@@ -1,6 +1,7 @@
 package atspi
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -178,6 +179,13 @@ func (k *walk) askValue(it *item) func() {
 	switch node.Role {
 	case desktop.RoleTextField, desktop.RoleTextArea, desktop.RoleTerminal:
 		return k.askText(it)
+	case desktop.RoleRow:
+		if !isIcon(it.native, it.state) {
+			return nil
+		}
+		// An icon of GTK's icon view has its caption as text, and no name.
+		text := k.askText(it)
+		return func() { text(); node.Name, node.Value = cmp.Or(node.Name, node.Value), "" }
 	case desktop.RoleStaticText:
 		if it.native != roleParagraph {
 			return nil
@@ -187,6 +195,10 @@ func (k *walk) askValue(it *item) func() {
 	case desktop.RoleSlider, desktop.RoleProgress, desktop.RoleScrollBar:
 		return k.askNumber(it)
 	case desktop.RoleSpinButton:
+		if k.toolkit == chromium && !it.state.has(stateEditable) {
+			// A part of a date or a time has a number and no text.
+			return k.askNumber(it)
+		}
 		number, text := k.askNumber(it), k.askText(it)
 		return func() { number(); text() }
 	case desktop.RoleComboBox:

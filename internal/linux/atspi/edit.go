@@ -78,6 +78,10 @@ func (e element) setNumber(number float64) error {
 	if e.isDrawnScrollBar() {
 		return e.lacks("moves its thumb without scrolling")
 	}
+	if e.toolkit == chromium && e.role.info().portable == desktop.RoleSpinButton && !e.states.has(stateEditable) {
+		// The parts of a date or a time accept a number, and ignore it.
+		return e.lacks("takes a number only by keys")
+	}
 	holder := e.numberHolder()
 	if !e.property(holder, valueAPI, "CurrentValue").ok() {
 		return e.lacks("holds no number")

@@ -81,6 +81,9 @@ func (e element) press() error {
 	case role == desktop.RoleCell, role == desktop.RoleRow && e.toolkit == qt:
 		// A cell's "toggle" selects it in Qt, and opens its row in GTK 3.
 		return e.lacks("has no click action")
+	case isIcon(e.role, e.states):
+		// Its "activate" is a double click.
+		return e.lacks("has no click action")
 	case e.toolkit == qt && (role == desktop.RoleCheckbox || role == desktop.RoleRadioButton):
 		return e.do("press", "toggle")
 	}
@@ -151,7 +154,8 @@ func (e element) choose() error {
 		return e.send(parent, tableAPI, "AddRowSelection", int32(row))
 	}
 	index := e.call(e.object, accessibleAPI, "GetIndexInParent")
-	if e.state(parent).states().has(stateMultiselectable) {
+	// An icon view does not say that it holds several at once.
+	if isIcon(e.role, e.states) || e.state(parent).states().has(stateMultiselectable) {
 		e.call(parent, selectionAPI, "ClearSelection").wait()
 	}
 	return e.send(parent, selectionAPI, "SelectChild", int32(index.count()))

@@ -158,11 +158,15 @@ func portableRole(kit toolkit, role nativeRole, state states, parent *item) desk
 		return desktop.RoleTextArea
 	case portable == desktop.RoleTextField && state.has(stateMultiLine) && role != rolePasswordText:
 		return desktop.RoleTextArea
-	case portable == desktop.RoleImage && state.has(stateSelectable):
-		// The icons of a file manager.
+	case isIcon(role, state):
 		return desktop.RoleRow
 	}
 	return portable
+}
+
+// isIcon recognises an item of an icon view, such as a file manager has.
+func isIcon(role nativeRole, state states) bool {
+	return role.info().portable == desktop.RoleImage && state.has(stateSelectable)
 }
 
 // portableState maps the states that mean something for the role.

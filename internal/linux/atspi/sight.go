@@ -62,6 +62,9 @@ func (k *walk) sightOf(parent, it *item) sight {
 		return shown
 	case it.state.has(stateShowing):
 		return shown
+	case isIcon(it.native, it.state) && it.state.has(stateVisible):
+		// Its state may date from before it was laid out, so its bounds decide.
+		return shown
 	case k.toolkit == chromium && !it.inPage && it.state.has(stateVisible):
 		// The browser's own parts stop showing when its window is minimised.
 		return shown
@@ -139,7 +142,7 @@ func (k *walk) place(it *item) {
 	}
 	it.node.Bounds = bounds
 	// Qt calls a widget showing even when its scroll area has moved it out of sight.
-	if k.toolkit == qt && outside(bounds, it.clip) {
+	if k.toolkit == qt && outside(bounds, it.clip) || isIcon(it.native, it.state) && (bounds.Empty() || outside(bounds, it.clip)) {
 		it.node.State |= desktop.Offscreen
 	}
 }
