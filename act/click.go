@@ -99,6 +99,9 @@ func (a *Actor) Click(ctx context.Context, session string, c Click) (*Result, er
 				planned.check = t.focusOrEvidence(on)
 			}
 		}
+		if planned.check == nil && on.element != nil && on.element.State.Has(desktop.Offscreen) {
+			planned.check = t.evidenceAround(ctx, on)
+		}
 		planned.routes = append(planned.routes, t.pointing(on, modifiers, c.events)...)
 		return planned, nil
 	})

@@ -1,11 +1,14 @@
 package act
 
 import (
+	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"sync"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/receipts"
 	"github.com/deskhand/deskhand/see"
 	"github.com/deskhand/deskhand/snapshot"
 )
@@ -18,6 +21,44 @@ func (t *attempt) hasEvidence(after *see.Look) bool {
 	return slices.ContainsFunc(see.Diff(t.before.View, after.View), func(d see.Difference) bool {
 		return !t.movesByItself(d) && !t.isSideEffect(d)
 	})
+}
+
+// evidenceAround judges an action on an element that is scrolled away. A look at
+// the window leaves out its row, which is the likeliest thing to change.
+func (t *attempt) evidenceAround(ctx context.Context, on *target) check {
+	row := cmp.Or(on.shown.Container, on.element.Handle)
+	was, err := t.observer.ReadPart(ctx, on.window, row)
+	if err != nil {
+		return nil
+	}
+	return func(ctx context.Context, after *see.Look) verdict {
+		if judged := t.anyEvidence(ctx, after); judged == confirmed {
+			return judged
+		}
+		now, err := t.observer.ReadPart(ctx, on.window, row)
+		if desktop.HasCode(err, desktop.ElementNotFound) {
+			return verdict{state: receipts.ConfirmedChange, detail: "it was out of view, and is gone"}
+		}
+		if err != nil || !slices.ContainsFunc(see.Diff(was.View, now.View), func(d see.Difference) bool { return !t.movesByItself(d) && !t.isSideEffect(d) }) {
+			return unverified
+		}
+		return verdict{state: receipts.ConfirmedChange, detail: "the change is out of view; `find` or `text` shows it"}
+	}
+}
+
+// withoutClosed is a look less the dialogs that have closed since. A name typed
+// into one is new to the list in which it then appears.
+func withoutClosed(earlier, later *see.Look) *see.Look {
+	view := &snapshot.View{Elements: slices.Clone(earlier.Elements)}
+	closed := make([]bool, len(view.Elements))
+	for i := range view.Elements {
+		e := &view.Elements[i]
+		if closed[i] = e.Parent >= 0 && closed[e.Parent] || e.Role == desktop.RoleDialog && later.ByHandle(e.Handle) == nil; closed[i] {
+			e.Name, e.Value = "", ""
+		}
+	}
+	view.Windows = earlier.Windows
+	return &see.Look{View: view, Desktop: earlier.Desktop}
 }
 
 // differs reports whether a window is still changing, clocks and spinners aside.

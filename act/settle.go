@@ -50,12 +50,12 @@ func (t *attempt) anyEvidence(_ context.Context, after *see.Look) verdict {
 
 // expecting makes a check depend on the text of --expect.
 func (t *attempt) expecting(inner check) check {
-	had := see.CountText(t.before, t.opts.Expect)
+	before := t.before
 	return func(ctx context.Context, after *see.Look) verdict {
 		switch judged := inner(ctx, after); {
 		case judged.state == receipts.Partial:
 			return judged
-		case after != nil && see.CountText(after, t.opts.Expect) > had:
+		case after != nil && see.CountText(after, t.opts.Expect) > see.CountText(withoutClosed(before, after), t.opts.Expect):
 			return confirmed
 		}
 		return verdict{state: receipts.SuspectedNoop, detail: "the text of --expect did not newly appear"}
