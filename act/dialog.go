@@ -45,7 +45,7 @@ func dialogOf(view *snapshot.View) (*dialog, error) {
 		return dialogAt(view, open[0]), nil
 	}
 	return nil, desktop.Errorf(desktop.AmbiguousTarget, "%d dialogs are open", len(open)).WithCandidates(describeElements(open)).
-		WithHint("run `deskhand dialog list --window-id ID` on one of them")
+		WithHint("name one with --window-title or --window-id")
 }
 
 func dialogAt(view *snapshot.View, root *snapshot.Element) *dialog {
@@ -123,10 +123,24 @@ func (d *dialog) question() string {
 	return text.String()
 }
 
+// dialogIn is [dialogOf], where the flags may name one of several that are open.
+func (t *attempt) dialogIn(view *snapshot.View) (*dialog, error) {
+	found, err := dialogOf(view)
+	if !desktop.HasCode(err, desktop.AmbiguousTarget) || !t.opts.Given() {
+		return found, err
+	}
+	if named, _ := t.opts.Windows(t.before.Desktop, see.Exactly); len(named) == 1 && named[0].Kind == desktop.DialogWindow {
+		if root := view.First(func(e *snapshot.Element) bool { return e.Window == named[0].ID && e.Parent < 0 }); root != nil {
+			return dialogAt(view, root), nil
+		}
+	}
+	return nil, err
+}
+
 // findDialog gives the snapshot's dialog, if that is the one in front now.
 func (t *attempt) findDialog() (shown, live *dialog, err error) {
-	shown, err = dialogOf(t.snap.View)
-	live, liveErr := dialogOf(t.before.View)
+	shown, err = t.dialogIn(t.snap.View)
+	live, liveErr := t.dialogIn(t.before.View)
 	switch {
 	case live != nil && (shown == nil || shown.Handle != live.Handle || shown.Name != live.Name):
 		return nil, nil, stale("%s is in front, which the snapshot did not show there", live.Describe())

@@ -18,10 +18,11 @@ import (
 
 // DialogFile is the arguments of `dialog file`.
 type DialogFile struct {
-	Path      string `json:"path" arg:"PATH" required:"true" help:"the file to open or save"`
-	Name      string `json:"name,omitempty" mcp:"-" help:"the file's name, if the path is its folder"`
-	Select    string `json:"select,omitempty" help:"the button to press (default Open, Save or the like)"`
-	Overwrite bool   `json:"overwrite,omitempty" help:"replace a file that exists"`
+	Path      string   `json:"path" arg:"PATH" required:"true" help:"the file to open or save"`
+	Name      string   `json:"name,omitempty" mcp:"-" help:"the file's name, if the path is its folder"`
+	Select    string   `json:"select,omitempty" help:"the button to press (default Open, Save or the like)"`
+	Overwrite bool     `json:"overwrite,omitempty" help:"replace a file that exists"`
+	Answers   []string `json:"answer,omitempty" help:"the button to press in each question that follows, in order"`
 	Options
 }
 
@@ -372,9 +373,15 @@ func (c *chooser) awaitOutcome(ctx context.Context) error {
 			if c.dialog.isOpen(c.before) {
 				return prompt != nil
 			}
-			return !c.saves || c.saved != "" || prompt != nil && len(prompt.those(isButton)) > 1
+			return len(c.Answers) == 0 && (!c.saves || c.saved != "") || prompt != nil && len(prompt.those(isButton)) > 1
 		})
 		switch open := c.dialog.isOpen(c.before); {
+		case ended && !open && prompt != nil && len(c.Answers) > 0:
+			if err := c.reply(ctx, prompt); err != nil {
+				return err
+			}
+			answered = prompt.Handle
+			continue
 		case !open && c.saved != "":
 			c.judged = verdict{state: receipts.ConfirmedChange, detail: "saved " + desktop.Quote(c.saved)}
 			return nil
@@ -398,6 +405,16 @@ func (c *chooser) awaitOutcome(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// reply gives the caller's next answer to a question that has followed the dialog.
+func (c *chooser) reply(ctx context.Context, prompt *dialog) error {
+	button, err := prompt.named(isButton, "button", c.Answers[0])
+	if err != nil {
+		return err
+	}
+	c.Answers = c.Answers[1:]
+	return c.press(ctx, button.Handle)
 }
 
 // asksToReplace recognises the question about a file that is known to be there.

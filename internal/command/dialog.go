@@ -37,7 +37,7 @@ func dialogFileCommand() *Command {
 	return Define(Spec{
 		Name:    "dialog file",
 		Summary: "Answer an open or save dialog, and check that the file was written",
-		Details: "It replaces no file without --overwrite. Any other question that follows is shown and left open.",
+		Details: "It replaces no file without --overwrite. Any other question that follows is shown and left open, unless --answer names its button.",
 		Example: "deskhand dialog file ~/report.txt --app Mousepad\ndeskhand dialog file ~/report.txt --overwrite --snapshot latest",
 		Kind:    Acts, NeedsSnapshot: true, Destructive: true,
 	}, func(ctx context.Context, call *Call, args act.DialogFile) (*act.FileResult, error) {
