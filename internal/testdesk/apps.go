@@ -19,6 +19,8 @@ type App struct {
 	*Window
 	// PID is the process that owns the window.
 	PID int
+	// Argv is the command that started it.
+	Argv []string
 
 	kill func()
 }
@@ -29,7 +31,7 @@ func (d *Desk) Launch(title string, argv ...string) *App {
 	d.t.Helper()
 	before := d.Stacking()
 	started := d.spawn(argv)
-	app := &App{kill: sync.OnceFunc(func() { _ = syscall.Kill(-started.PID, syscall.SIGKILL) })}
+	app := &App{Argv: argv, kill: sync.OnceFunc(func() { _ = syscall.Kill(-started.PID, syscall.SIGKILL) })}
 	d.t.Cleanup(func() {
 		if said, _ := os.ReadFile(started.Log); d.t.Failed() && len(said) > 0 {
 			d.t.Logf("%s said:\n%s", argv[0], said[max(0, len(said)-2000):])
