@@ -31,15 +31,15 @@ type trial struct {
 // proof tries one capability, and says what showed that it works.
 type proof func(ctx context.Context) (evidence string, err error)
 
-func (d *scratch) selfTest(ctx context.Context) []finding {
-	t := &trial{scratch: d}
-	var found []finding
-	worked := map[string]bool{"": true}
+// capability is one line of the self-test. It is tried only if the one that it needs has worked.
+type capability struct {
+	name, needs string
+	prove       proof
+}
+
+func (t *trial) capabilities() []capability {
 	const launch, tree, menus = "launch", "tree", "menus"
-	for _, test := range []struct {
-		name, needs string
-		prove       proof
-	}{
+	all := []capability{
 		{launch, "", t.launch},
 		{tree, launch, t.readTree},
 		{"window management", launch, t.manageWindow},
@@ -49,10 +49,23 @@ func (d *scratch) selfTest(ctx context.Context) []finding {
 		{menus, launch, t.readMenus},
 		{"accessibility value", tree, t.setValue},
 		{"accessibility press", menus, t.pressSave},
-		{"real keys", tree, t.typeKeys},
-		{"real pointer", tree, t.clickText},
+		{"real keys", tree, t.typeKeys(receipts.GlobalEvents, "Real 123 é")},
+		{"real pointer", tree, t.clickText(receipts.GlobalEvents)},
 		{"clipboard", tree, t.paste},
-	} {
+	}
+	if t.Mac {
+		all = append(all,
+			capability{"aimed keys", tree, t.typeKeys(receipts.TargetedEvents, "Aimed 456 é")},
+			capability{"aimed pointer", tree, t.clickText(receipts.TargetedEvents)})
+	}
+	return all
+}
+
+func (d *scratch) selfTest(ctx context.Context) []finding {
+	t := &trial{scratch: d}
+	var found []finding
+	worked := map[string]bool{"": true}
+	for _, test := range t.capabilities() {
 		if !worked[test.needs] || ctx.Err() != nil {
 			found = append(found, finding{Name: test.name, Status: notTried, Detail: "it needs " + test.needs})
 			continue
@@ -116,10 +129,7 @@ func (t *trial) act(ctx context.Context, words ...string) (receipts.Mechanism, e
 
 // actBy is act, held to one route.
 func (t *trial) actBy(ctx context.Context, route receipts.Mechanism, words ...string) error {
-	strategy := "actionOnly"
-	if route == receipts.GlobalEvents {
-		strategy = "synthOnly"
-	}
+	strategy := cmp.Or(map[receipts.Mechanism]string{receipts.GlobalEvents: "realOnly", receipts.TargetedEvents: "synthOnly"}[route], "actionOnly")
 	taken, err := t.act(ctx, append(words, "--foreground", "--input-strategy", strategy)...)
 	if err == nil && taken != route {
 		return faulty("%s went by %s, not by %s", words[0], taken, route)
@@ -208,7 +218,7 @@ func (t *trial) readMenus(ctx context.Context) (string, error) {
 		for _, item := range menu.Items {
 			if item.Shortcut == "ctrl+s" && !t.Mac || item.Shortcut == "cmd+s" {
 				t.save = menu.Title + " > " + item.Title
-				return fmt.Sprintf("%d menus, with Save and its shortcut", len(list.Data.Menus)), err
+				return "listed, with Save and its shortcut", err
 			}
 		}
 	}
@@ -236,43 +246,49 @@ func (t *trial) pressSave(ctx context.Context) (string, error) {
 	return "pressed Save, and the file holds the text", expectFile(ctx, t.path, text)
 }
 
-func (t *trial) selectAll(ctx context.Context) error {
-	if _, err := t.act(ctx, "press", "mod+a", "--on", t.area, "--foreground"); err != nil {
+func (t *trial) selectAll(ctx context.Context, route receipts.Mechanism) error {
+	if err := t.actBy(ctx, route, "press", "mod+a", "--on", t.area); err != nil {
 		return err
 	}
 	return t.expectSelection(ctx, true, "the shortcut for Select All selected nothing")
 }
 
-func (t *trial) typeKeys(ctx context.Context) (string, error) {
-	// No editor corrects or capitalises this.
-	const typed = "Keys 123 é"
-	if err := t.selectAll(ctx); err != nil {
-		return "", err
+// typeKeys takes a text that no editor corrects or capitalises.
+func (t *trial) typeKeys(route receipts.Mechanism, text string) proof {
+	return func(ctx context.Context) (string, error) {
+		if err := t.selectAll(ctx, route); err != nil {
+			return "", err
+		}
+		if err := t.actBy(ctx, route, "type", text, "--on", t.area); err != nil {
+			return "", err
+		}
+		return "a shortcut and typed text arrived", t.expectText(ctx, text)
 	}
-	if err := t.actBy(ctx, receipts.GlobalEvents, "type", typed, "--on", t.area); err != nil {
-		return "", err
-	}
-	return "a shortcut and typed text arrived", t.expectText(ctx, typed)
 }
 
-func (t *trial) clickText(ctx context.Context) (string, error) {
-	text, err := t.text(ctx)
-	if err != nil {
-		return "", err
+func (t *trial) clickText(route receipts.Mechanism) proof {
+	return func(ctx context.Context) (string, error) {
+		text, err := t.text(ctx)
+		if err != nil {
+			return "", err
+		}
+		if _, err := t.act(ctx, "select-text", text, "--on", t.area, "--foreground"); err != nil {
+			return "", err
+		}
+		if err := t.expectSelection(ctx, true, "the text could not be selected"); err != nil {
+			return "", err
+		}
+		if err := t.actBy(ctx, route, "click", t.area); err != nil {
+			return "", err
+		}
+		return "a click ended the selection", t.expectSelection(ctx, false, "a click in the text did not end the selection")
 	}
-	if _, err := t.act(ctx, "select-text", text, "--on", t.area, "--foreground"); err != nil {
-		return "", err
-	}
-	if err := t.actBy(ctx, receipts.GlobalEvents, "click", t.area); err != nil {
-		return "", err
-	}
-	return "a click ended the selection", t.expectSelection(ctx, false, "a click in the text did not end the selection")
 }
 
 func (t *trial) paste(ctx context.Context) (_ string, err error) {
-	const pasted = "Pasted 456"
+	const pasted = "Pasted 789"
 	slot := fmt.Sprint("self-test-", os.Getpid())
-	if err := t.selectAll(ctx); err != nil {
+	if err := t.selectAll(ctx, receipts.GlobalEvents); err != nil {
 		return "", err
 	}
 	// Once it has been saved it must be restored, so neither may be interrupted.
@@ -289,7 +305,7 @@ func (t *trial) paste(ctx context.Context) (_ string, err error) {
 	if err := t.step(ctx, "clipboard", "set", pasted); err != nil {
 		return "", err
 	}
-	if _, err := t.act(ctx, "press", "mod+v", "--foreground"); err != nil {
+	if err := t.actBy(ctx, receipts.GlobalEvents, "press", "mod+v"); err != nil {
 		return "", err
 	}
 	return "the editor pasted from it, and it was put back", t.expectText(ctx, pasted)
