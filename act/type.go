@@ -133,7 +133,10 @@ func (t *attempt) planEntry(ctx context.Context, on *target, named bool, e entry
 	t.intent.Characters = utf8.RuneCountInString(e.text)
 	t.private = []string{e.text}
 	if on == nil {
-		t.subject = counted(t.intent.Characters, "character")
+		if t.subject = counted(t.intent.Characters, "character"); !t.opts.Foreground && !t.canAimEvents(ctx) {
+			return plan{}, desktop.Errorf(desktop.ForegroundRequired, "the snapshot shows no focused field, so only real keys can find one").
+				WithHint("name the field with --on, or add --foreground")
+		}
 	} else if field := on.element; !field.State.Has(desktop.Editable) && (field.Role == desktop.RoleTextField || field.Role == desktop.RoleTextArea) {
 		return plan{}, desktop.Errorf(desktop.ElementDisabled, "%s is read-only", on.shown.Describe()).WithHint("choose a field that can be edited")
 	} else if !takesText(field) && field.Role != desktop.RoleComboBox && field.Role.IsControl() {

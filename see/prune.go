@@ -110,6 +110,9 @@ func isWrapper(p *part, named string) bool {
 		return len(p.children) == 1
 	case desktop.RoleMenuBar, desktop.RoleTabList:
 		return true
+	case desktop.RoleButton:
+		// A GTK 4 menu button is only a box around the button that works.
+		return len(p.children) == 1 && p.children[0].Role == desktop.RoleButton && p.children[0].Name != ""
 	case desktop.RoleTab:
 		// A notebook with its tabs hidden still has one around its page.
 		return p.Bounds.Empty() && p.Name == ""
@@ -167,7 +170,12 @@ func absorbChoice(combo *part) {
 			combo.Name, combo.Value = cmp.Or(combo.Name, c.Name), ""
 			c.Name = cmp.Or(c.Name, combo.Name)
 		}
-		face := len(c.children) == 0 && (c.Role == desktop.RoleButton || c.Role == desktop.RoleToggleButton || isContent(c))
+		// libadwaita shows the choice as a list of one, after a title.
+		onlyRow := c.Role == desktop.RoleList && len(c.children) == 1 && c.Before+c.After == 0 && combo.Bounds.Contains(c.Bounds.Center())
+		if onlyRow {
+			combo.Value = c.children[0].Name
+		}
+		face := onlyRow || len(c.children) == 0 && (c.Role == desktop.RoleButton || c.Role == desktop.RoleToggleButton || isContent(c))
 		if face && combo.Value == "" {
 			combo.Value = c.Name
 		}

@@ -45,14 +45,16 @@ func (l *openLines) close() {
 	}
 }
 
-// keep closes line once a has no window but those that were there before it.
+// keep closes line once a has no dialog or menu but those that were there before it.
 func (l *openLines) keep(screen Screen, a *app, line *link, before []desktop.Window) {
 	inDialog := func() bool {
 		ctx, cancel := context.WithTimeout(context.Background(), patience)
 		defer cancel()
 		windows, _ := screen.Windows(ctx)
 		return slices.ContainsFunc(windows, func(w desktop.Window) bool {
-			return w.App.Process == a.process && w.Kind != desktop.OverlayWindow &&
+			// A portal's dialog is another process's.
+			own := w.App.Process == a.process || slices.ContainsFunc(windows, func(o desktop.Window) bool { return o.ID == w.Owner && o.App.Process == a.process })
+			return own && (w.Modal || w.Kind == desktop.DialogWindow || w.Kind == desktop.PopupWindow) &&
 				!slices.ContainsFunc(before, func(old desktop.Window) bool { return old.ID == w.ID })
 		})
 	}

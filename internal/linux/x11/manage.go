@@ -108,6 +108,19 @@ func (s *Server) SetBounds(ctx context.Context, w desktop.Window, b desktop.Rect
 		return desktop.Errorf(desktop.InvalidCoordinates, "a window cannot have the bounds %v", b).
 			WithHint("give a positive size, and no number beyond %d", math.MaxInt16)
 	}
+	if err := s.askForBounds(ctx, w, b); err != nil {
+		return err
+	}
+	// The first time, Openbox adds the border that the window once asked for.
+	const widestBorder = 4
+	got, err := ask(ctx, s, func(c *conn) (desktop.Rect, error) { return c.askBounds(xproto.Window(w.ID))() })
+	if border := got.X - b.X; err == nil && border > 0 && border <= widestBorder && border == got.Y-b.Y {
+		return s.askForBounds(ctx, w, b)
+	}
+	return err
+}
+
+func (s *Server) askForBounds(ctx context.Context, w desktop.Window, b desktop.Rect) error {
 	values := []uint32{uint32(b.X), uint32(b.Y), uint32(b.Width), uint32(b.Height)}
 	return s.manage(ctx, w, func(c *conn, t *toplevel) error {
 		if !c.managerCan("_NET_MOVERESIZE_WINDOW") {
@@ -123,7 +136,9 @@ func (s *Server) SetBounds(ctx context.Context, w desktop.Window, b desktop.Rect
 		gravity := uint32(xproto.GravityStatic)
 		// Openbox remembers a position as if it had the window's own gravity, and
 		// would restore a static one to the wrong place.
-		if frame := c.property(t.id, "_NET_FRAME_EXTENTS").words(); len(frame) == 4 && !w.Maximized {
+		const gravityHint = 17
+		hints, frame := c.property(t.id, "WM_NORMAL_HINTS").words(), c.property(t.id, "_NET_FRAME_EXTENTS").words()
+		if len(frame) == 4 && !w.Maximized && (len(hints) <= gravityHint || hints[gravityHint] <= xproto.GravityNorthWest) {
 			gravity, values[0], values[1] = xproto.GravityNorthWest, values[0]-frame[0], values[1]-frame[2]
 		}
 		c.setFree(t.id)
