@@ -91,8 +91,8 @@ func TestInstall(t *testing.T) {
 
 	t.Run("go install", func(t *testing.T) {
 		bin := t.TempDir()
-		// make exports CGO_ENABLED, and a user's shell does not.
-		run(t, clone, "env", "-u", "CGO_ENABLED", "GOBIN="+bin, "go", "install", "./cmd/deskhand")
+		// These are Go's defaults, which make and a machine's own settings may have changed.
+		run(t, clone, "env", "-u", "CGO_ENABLED", "GOFLAGS=-buildvcs=auto", "GOBIN="+bin, "go", "install", "./cmd/deskhand")
 		works(t, filepath.Join(bin, "deskhand"))
 	})
 }
