@@ -80,12 +80,12 @@ func (o Options) allows(mechanism receipts.Mechanism) bool {
 // dispatch tries the routes in order until one sends something, and then no other.
 func (t *attempt) dispatch(ctx context.Context, routes ...route) error {
 	var reasons []string
-	needsForeground := false
+	needsForeground, unreachable := false, t.unreachable()
 	for _, r := range routes {
 		switch {
 		case !t.opts.allows(r.mechanism):
 			continue
-		case r.mechanism == receipts.GlobalEvents && !t.opts.Foreground:
+		case r.mechanism == receipts.GlobalEvents && (!t.opts.Foreground || unreachable != nil):
 			needsForeground = true
 			continue
 		case r.mechanism == receipts.TargetedEvents && !t.canAimEvents(ctx):
@@ -105,12 +105,24 @@ func (t *attempt) dispatch(ctx context.Context, routes ...route) error {
 		}
 	}
 	because := strings.Join(append([]string{""}, reasons...), ": ")
+	if needsForeground && unreachable != nil {
+		return desktop.Errorf(desktop.Unsupported, "this %s needs real input%s; %w", t.intent.Verb, because, unreachable).
+			WithHint("%s", desktop.AsError(unreachable).Hint)
+	}
 	if needsForeground {
 		return desktop.Errorf(desktop.ForegroundRequired, "this %s needs real input%s", t.intent.Verb, because).
 			WithHint("add --foreground, which takes the focus and leaves it there")
 	}
 	return desktop.Errorf(desktop.Unsupported, "no route can deliver this %s%s", t.intent.Verb, because).
 		WithHint("try `click` or `press` on it with --foreground, and without --input-strategy")
+}
+
+// unreachable says why no event can reach the window, or is nil.
+func (t *attempt) unreachable() error {
+	if input, ok := t.platform.Input.(desktop.PartialInput); ok {
+		return input.Reaches(t.intent.Window)
+	}
+	return nil
 }
 
 // canAimEvents asks, by sending none, whether events can be aimed at the window.

@@ -61,6 +61,12 @@ type Event struct {
 	Wait      time.Duration
 }
 
+// PartialInput is an [Input] that cannot reach every window.
+type PartialInput interface {
+	// Reaches is [Unsupported] for a window that gets no event by any delivery.
+	Reaches(w Window) error
+}
+
 // Input sends keyboard and pointer events.
 type Input interface {
 	// Activate restores w, brings it to the front and returns once it has the

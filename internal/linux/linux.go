@@ -17,8 +17,11 @@ import (
 
 // Open presents the desktop that the process environment names.
 func Open() *desktop.Platform {
-	display := x11.New()
+	display := &screen{Server: x11.New()}
 	bus := atspi.New(display)
+	if display.OnWayland() {
+		display.wayland = bus
+	}
 	both := halves{display, bus}
 	return &desktop.Platform{
 		OS: "linux", Mod: desktop.Control, ModalsBlockApp: true,
@@ -32,13 +35,17 @@ func Open() *desktop.Platform {
 
 // halves answers what takes both the display and the accessibility bus.
 type halves struct {
-	display *x11.Server
+	display *screen
 	bus     *atspi.Client
 }
 
 // Watch implements desktop.Watcher. A window without a tree still has the display's events.
 func (h halves) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, error) {
-	fromDisplay, displayErr := h.display.Watch(ctx, w)
+	onDisplay := w
+	if atspi.IsOwnWindow(w.ID) {
+		onDisplay = desktop.Window{}
+	}
+	fromDisplay, displayErr := h.display.Watch(ctx, onDisplay)
 	fromApp, appErr := h.bus.Watch(ctx, w)
 	if displayErr != nil && appErr != nil {
 		return nil, displayErr
@@ -64,6 +71,9 @@ func (h halves) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, e
 // Revision implements desktop.Revisions. Toolkits drop events and hidden windows
 // stop painting, so it takes both counts to show that nothing has changed.
 func (h halves) Revision(ctx context.Context, w desktop.Window) (desktop.Revision, bool) {
+	if atspi.IsOwnWindow(w.ID) {
+		return desktop.Revision{}, false
+	}
 	events, ok := h.bus.EventCount(ctx, w)
 	if !ok {
 		return desktop.Revision{}, false

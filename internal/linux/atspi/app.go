@@ -64,6 +64,7 @@ type app struct {
 	focus focusMemory
 	// cursor is the cell of a sheet that last had the focus.
 	cursor atomic.Pointer[position]
+	roster roster
 
 	// introducing is a lock that a context can stop waiting for.
 	introducing   chan struct{}

@@ -39,6 +39,9 @@ func (c *Client) pair(ctx context.Context, w desktop.Window) (*pairing, error) {
 	if err != nil {
 		return nil, err
 	}
+	if IsOwnWindow(w.ID) {
+		return b.pairOwn(ctx, w)
+	}
 	if known, err := b.recall(ctx, w); known != nil || err != nil {
 		return known, err
 	}
@@ -52,7 +55,7 @@ func (c *Client) pair(ctx context.Context, w desktop.Window) (*pairing, error) {
 		}
 		at := slices.IndexFunc(windows, func(o desktop.Window) bool { return o.ID == w.ID && o.App.Process == w.App.Process })
 		if at < 0 {
-			return nil, desktop.Errorf(desktop.WindowNotFound, "window %d has closed", w.ID).WithHint("run `deskhand window list`")
+			return nil, windowClosed(w)
 		}
 		apps := b.appsOf(w.App.Process)
 		for _, a := range apps {
@@ -67,6 +70,10 @@ func (c *Client) pair(ctx context.Context, w desktop.Window) (*pairing, error) {
 			return nil, ctx.Err()
 		}
 	}
+}
+
+func windowClosed(w desktop.Window) error {
+	return desktop.Errorf(desktop.WindowNotFound, "window %d has closed", w.ID).WithHint("run `deskhand window list`")
 }
 
 func (b *bus) recall(ctx context.Context, w desktop.Window) (*pairing, error) {
@@ -262,7 +269,7 @@ func (p projection) undo(point desktop.Point) (x, y int32) {
 const pixelsInstead = "read its pixels with `deskhand see --window-id %d --ocr`"
 
 func noTree(w desktop.Window, onBus bool) *desktop.Error {
-	name := desktop.Plain(w.App.Name)
+	name := desktop.AppName(w.App.Name)
 	if onBus {
 		return desktop.Errorf(desktop.AccessibilityIncomplete, "%s offers no accessibility tree for window %d", name, w.ID).
 			WithHint("if it has only just opened, look again; or "+pixelsInstead, w.ID)

@@ -38,7 +38,7 @@ type endpoint struct {
 
 func (a address) parse() (endpoint, error) {
 	if a.display == "" && a.wayland {
-		return endpoint{}, desktop.Errorf(desktop.Unsupported, "this is a Wayland session without an X server, so windows, pixels and real input cannot be reached").
+		return endpoint{}, desktop.Errorf(desktop.Unsupported, "this is a Wayland session without an X server, so displays, pixels, real input and the clipboard cannot be reached").
 			WithHint("run the app under XWayland with DISPLAY set, or on a private desktop: `deskhand desktop start NAME`")
 	}
 	if a.display == "" {

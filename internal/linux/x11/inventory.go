@@ -22,13 +22,18 @@ func (s *Server) Windows(ctx context.Context) ([]desktop.Window, error) {
 // Apps lists the programs that have a window, front to back.
 func (s *Server) Apps(ctx context.Context) ([]desktop.App, error) {
 	windows, err := s.Windows(ctx)
+	return AppsOf(windows), err
+}
+
+// AppsOf lists the programs of some windows, in their order.
+func AppsOf(windows []desktop.Window) []desktop.App {
 	var apps []desktop.App
 	for _, w := range windows {
 		if !slices.Contains(apps, w.App) {
 			apps = append(apps, w.App)
 		}
 	}
-	return apps, err
+	return apps
 }
 
 // WindowAt names the window that a click at p would reach, or 0. A frame counts

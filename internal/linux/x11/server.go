@@ -38,6 +38,10 @@ func NewIn(getenv func(string) string) *Server {
 	}
 }
 
+// OnWayland reports whether the session is Wayland's, where an X server has only
+// some of the windows.
+func (s *Server) OnWayland() bool { return s.address.wayland }
+
 // Close ends any input that is being sent, puts the keyboard back and drops
 // the connection.
 func (s *Server) Close() error {
