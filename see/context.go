@@ -2,6 +2,7 @@ package see
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -25,15 +26,12 @@ func LeadingText(container *desktop.Node) string {
 // giveContext gives the controls in a container its text, unless a nearer
 // container gave them one.
 func giveContext(parts []*part, container *desktop.Node) {
-	text := ""
+	leading := sync.OnceValue(func() string { return LeadingText(container) })
 	var give func(parts []*part)
 	give = func(parts []*part) {
 		for _, p := range parts {
 			if p.Container == "" && p.Role.IsControl() && p.Role != desktop.RoleRow {
-				if text == "" {
-					text = LeadingText(container)
-				}
-				if text != "" {
+				if text := leading(); text != "" {
 					p.Context, p.Container = text, container.Handle
 				}
 			}

@@ -140,6 +140,19 @@ func joinNames(parts []*part, separator string) string {
 	return strings.Join(filter(mapped(parts, func(p *part) string { return p.Name }), func(name string) bool { return name != "" }), separator)
 }
 
+// partsOf gives a test for being a part of name. Parts that are asked for in their
+// order cost one pass over it together.
+func partsOf(name string) func(part string) bool {
+	rest := name
+	return func(part string) bool {
+		if at := strings.Index(rest, part); at >= 0 {
+			rest = rest[at+len(part):]
+			return true
+		}
+		return strings.Contains(name, part)
+	}
+}
+
 // absorb folds into an element the children that only spell it out.
 func absorb(p *part) {
 	switch {
@@ -152,8 +165,9 @@ func absorb(p *part) {
 	case (p.Role.IsControl() || p.Role == desktop.RoleHeading) && !takesLabel(p.Role) && all(p.children, isContent):
 		p.Name = cmp.Or(p.Name, joinNames(p.children, " "))
 		// A GTK 3 tab holds its page, whose text is not the tab's name.
+		inName := partsOf(p.Name)
 		p.children = slices.DeleteFunc(p.children, func(c *part) bool {
-			return p.Role != desktop.RoleTab && p.Role != desktop.RoleCell || c.Role == desktop.RoleImage || strings.Contains(p.Name, c.Name)
+			return p.Role != desktop.RoleTab && p.Role != desktop.RoleCell || c.Role == desktop.RoleImage || inName(c.Name)
 		})
 	default:
 		p.children = slices.DeleteFunc(p.children, func(c *part) bool { return isContent(c) && c.Name == p.Name && p.Role != desktop.RoleDocument })
@@ -192,8 +206,9 @@ func absorbCells(row *part) {
 	if len(texts) > 0 && (row.Name == "" || len(texts) > 1 && !strings.Contains(row.Name, texts[len(texts)-1].Name)) {
 		row.Name = joinNames(texts, " | ")
 	}
+	inName := partsOf(row.Name)
 	for _, text := range texts {
-		text.Folded = strings.Contains(row.Name, text.Name) && !text.State.Has(desktop.Focused)
+		text.Folded = inName(text.Name) && !text.State.Has(desktop.Focused)
 	}
 	row.children = slices.DeleteFunc(row.children, func(c *part) bool { return c.Folded && (!isPlainCell(c) || len(texts) == 1) })
 }
