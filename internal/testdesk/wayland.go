@@ -1,6 +1,7 @@
 package testdesk
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,10 +16,12 @@ func (d *Desk) Wayland(xwayland bool) *Desk {
 	dir, err := os.MkdirTemp("/tmp", "sway")
 	d.check(err)
 	d.t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	settings := "exec echo \"$WAYLAND_DISPLAY,$DISPLAY\" > \"$XDG_RUNTIME_DIR/ready\"\nswaybg_command -\n"
-	if !xwayland {
-		settings += "xwayland disable\n"
+	settings := "xwayland disable\nexec "
+	if xwayland {
+		// XWayland admits only the user that runs it, until that user adds another.
+		settings = fmt.Sprintf("xwayland force\nexec xhost '+si:localuser:#%d' && ", os.Getuid())
 	}
+	settings += "echo \"$WAYLAND_DISPLAY,$DISPLAY\" > \"$XDG_RUNTIME_DIR/ready\"\nswaybg_command -\n"
 	path := filepath.Join(dir, "config")
 	d.check(os.WriteFile(path, []byte(settings), 0o600))
 	sway := d.Command("sway", "--config", path)
