@@ -63,8 +63,10 @@ type app struct {
 	roles roleCache
 	focus focusMemory
 	// cursor is the cell of a sheet that last had the focus.
-	cursor atomic.Pointer[position]
-	roster roster
+	cursor    atomic.Pointer[position]
+	roster    roster
+	renderers renderers
+	placeless placeless
 
 	// introducing is a lock that a context can stop waiting for.
 	introducing   chan struct{}

@@ -43,9 +43,16 @@ func (k *walk) flushPage(page object) {
 	if k.toolkit != chromium {
 		return
 	}
-	inside := k.extents(page).rect().Center()
-	k.call(page, componentAPI, "GetAccessibleAtPoint", int32(inside.X), int32(inside.Y), screenSpace).wait()
-	desktop.Sleep(k.ctx, k.toolkit.lag())
+	k.notePage(page)
+	k.flushPages(page)
+}
+
+func (s *session) flushPages(pages ...object) {
+	for _, page := range pages {
+		inside := s.extents(page).rect().Center()
+		s.call(page, componentAPI, "GetAccessibleAtPoint", int32(inside.X), int32(inside.Y), screenSpace).wait()
+	}
+	desktop.Sleep(s.ctx, s.toolkit.lag())
 }
 
 // guardLeft is how much longer a browser dialog ignores input, as it does at

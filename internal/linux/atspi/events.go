@@ -186,6 +186,7 @@ func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool
 			return 0, false
 		}
 		s := newSession(ctx, a, b.conn)
+		s.awaitPages()
 		answered := s.call(rootPath, accessibleAPI, "GetRole").ok()
 		s.close()
 		if !answered {

@@ -23,6 +23,8 @@ type walk struct {
 	doubt string
 	// popups are where the windows of open GTK 4 popovers are.
 	popups []desktop.Rect
+	// minimised says that the window is not being laid out.
+	minimised bool
 	// shallow reads an element without what is under it.
 	shallow bool
 	// busy bounds the nodes that have calls in flight.
@@ -90,7 +92,7 @@ func (c *Client) within(ctx context.Context, w desktop.Window, work func(k *walk
 		return err
 	}
 	defer paired.close()
-	k := &walk{session: paired.session, doubt: paired.doubt, busy: make(chan struct{}, 128)}
+	k := &walk{session: paired.session, doubt: paired.doubt, minimised: !w.OnScreen, busy: make(chan struct{}, 128)}
 	window := &item{object: paired.object, native: roleFrame, state: paired.frame.state, projection: paired.projection(k.toolkit, w)}
 	window.node = &desktop.Node{Handle: k.handle(window.object), Role: desktop.RoleWindow, NativeRole: "frame", Name: w.Title, Bounds: w.Bounds}
 	switch {

@@ -1,0 +1,57 @@
+package atspi
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux/proc"
+)
+
+// renderers is what is known of a browser's pages. A page changes a while before
+// it paints or sends an event, but not without its process running.
+type renderers struct {
+	mu sync.Mutex
+	// pages holds what a read has had to flush.
+	pages map[object]bool
+	// work is how much the processes had run at the time since, just after a flush.
+	work  string
+	since time.Time
+}
+
+func (a *app) notePage(page object) {
+	const most = 16
+	r := &a.renderers
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.pages[page] && len(r.pages)%most == 0 {
+		// A page that is dropped here must be read again before it counts as unchanged.
+		a.heard.Add(1)
+		r.pages, r.work = map[object]bool{}, ""
+	}
+	r.pages[page] = true
+}
+
+// awaitPages returns once a browser's pages hold back no change.
+func (s *session) awaitPages() {
+	r := &s.renderers
+	r.mu.Lock()
+	pages, work, since := slices.Collect(maps.Keys(r.pages)), r.work, r.since
+	r.mu.Unlock()
+	if len(pages) == 0 {
+		return
+	}
+	now := func() string { return proc.Work(s.process.PID, "--type=renderer") }
+	idle := func() bool { return work != "" && now() == work }
+	// A change just before since would have made its page run within the lag.
+	if left := time.Until(since.Add(s.toolkit.lag())); idle() && (left <= 0 || desktop.Sleep(s.ctx, left) && idle()) {
+		return
+	}
+	s.flushPages(pages...)
+	work = now()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.work, r.since = work, time.Now()
+}
