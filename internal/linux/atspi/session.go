@@ -3,6 +3,7 @@ package atspi
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -140,7 +141,9 @@ func as[T any](r *reply) T {
 	return value
 }
 
-func (r *reply) text() string { return as[string](r) }
+// text copies its string, as objectOf does. One that D-Bus has decoded keeps a
+// buffer of 4 KB alive, and snapshots hold thousands.
+func (r *reply) text() string { return strings.Clone(as[string](r)) }
 
 func (r *reply) count() int { return int(as[int32](r)) }
 
@@ -189,7 +192,7 @@ func objectOf(reference []any) object {
 		return ""
 	}
 	if path, _ := reference[1].(object); path != nullPath {
-		return path
+		return object(strings.Clone(string(path)))
 	}
 	return ""
 }
