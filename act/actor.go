@@ -87,8 +87,8 @@ type attempt struct {
 	// private is the text that the reply must not echo.
 	private []string
 	// picture passes to the successor, so that more coordinates can follow.
-	picture  snapshot.Picture
-	restless map[desktop.Handle]bool
+	picture snapshot.Picture
+	motions
 	// units counts the characters, chords or gestures that were sent.
 	units int
 }
@@ -135,8 +135,8 @@ func (a *Actor) perform(ctx context.Context, session, verb string, opts Options,
 		return t.report(t.before, verdict{state: receipts.ConfirmedNoChange}, true)
 	}
 
-	restless, end := a.observer.BeginAction(t.before)
-	t.restless = restless
+	past, end := a.observer.BeginAction(t.before)
+	t.motions = newMotions(past)
 	observed := false
 	defer func() { end(observed) }()
 	failure := t.dispatch(ctx, planned.routes...)

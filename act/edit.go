@@ -176,6 +176,12 @@ func (e *edit) arrived(now desktop.Text) bool {
 			return ok && got == want
 		}
 	}
+	// A point or a sign put into a number makes it another number.
+	if want, isNumber := parseNumber(expected); isNumber {
+		if got, ok := parseNumber(now.Content); ok && got != want && now.Selection.Start == now.Selection.End {
+			return false
+		}
+	}
 	length := utf8.RuneCountInString(expected)
 	completed := strings.HasPrefix(now.Content, expected) && now.Selection == desktop.TextRange{Start: length, End: utf8.RuneCountInString(now.Content)}
 	return completed || onlyAdds(expected, now.Content, func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) })

@@ -3,9 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/receipts"
@@ -18,9 +16,30 @@ func (t *attempt) hasEvidence(after *see.Look) bool {
 	if t.appWindowsChanged(t.before, after) {
 		return true
 	}
-	return slices.ContainsFunc(see.Diff(t.before.View, after.View), func(d see.Difference) bool {
-		return !t.movesByItself(d) && !t.isSideEffect(d)
-	})
+	return t.shows(t.before.View, after.View)
+}
+
+// shows reports whether a difference between two views is the action's doing.
+func (t *attempt) shows(was, now *snapshot.View) bool {
+	// content sums up the present state of each subject that needs watching.
+	content := map[desktop.Handle]string{}
+	for _, d := range see.Diff(was, now) {
+		subject := d.Subject(was, now)
+		switch ever, _ := t.past.MovedUnasked(subject); {
+		case t.movesByItself(d, subject) || t.isSideEffect(d):
+		case !ever && !onlyDigitsDiffer(d):
+			return true
+		default:
+			e := cmp.Or(d.Now, d.Was)
+			content[subject] += e.Name + "\n" + e.Value + "\n"
+		}
+	}
+	for subject, text := range content {
+		if t.standsStill(subject, text) {
+			return true
+		}
+	}
+	return false
 }
 
 // evidenceAround judges an action on an element that is scrolled away. A look at
@@ -39,7 +58,7 @@ func (t *attempt) evidenceAround(ctx context.Context, on *target) check {
 		if desktop.HasCode(err, desktop.ElementNotFound) {
 			return verdict{state: receipts.ConfirmedChange, detail: "it was out of view, and is gone"}
 		}
-		if err != nil || !slices.ContainsFunc(see.Diff(was.View, now.View), func(d see.Difference) bool { return !t.movesByItself(d) && !t.isSideEffect(d) }) {
+		if err != nil || !t.shows(was.View, now.View) {
 			return unverified
 		}
 		return verdict{state: receipts.ConfirmedChange, detail: "the change is out of view; `find` or `text` shows it"}
@@ -64,7 +83,9 @@ func withoutClosed(earlier, later *see.Look) *see.Look {
 // differs reports whether a window is still changing, clocks and spinners aside.
 func (t *attempt) differs(earlier, later *see.Look) bool {
 	return t.appWindowsChanged(earlier, later) || earlier.Window() != later.Window() ||
-		slices.ContainsFunc(see.Diff(earlier.View, later.View), func(d see.Difference) bool { return !t.movesByItself(d) })
+		slices.ContainsFunc(see.Diff(earlier.View, later.View), func(d see.Difference) bool {
+			return !t.movesByItself(d, d.Subject(earlier.View, later.View))
+		})
 }
 
 // appWindowsChanged ignores other apps, whose windows come and go as they please.
@@ -80,27 +101,6 @@ func (t *attempt) appWindowsChanged(earlier, later *see.Look) bool {
 		return ids
 	}
 	return !slices.Equal(own(earlier), own(later))
-}
-
-var (
-	clockTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+:\d\d(:\d\d)?([.,]\d+)?`) })
-)
-
-// movesByItself recognises what was changing before the action, and a clock or
-// running progress bar even when it was not seen to.
-func (t *attempt) movesByItself(d see.Difference) bool {
-	was, now := d.Was, d.Now
-	switch {
-	case was == nil || now == nil:
-		return false
-	case t.restless[now.Handle]:
-		return true
-	case now.Role == desktop.RoleProgress:
-		return was.Range == nil || was.Range.Current != 0
-	case now.Role.IsControl() || was.Name == now.Name:
-		return false
-	}
-	return clockTime().ReplaceAllString(was.Name, "") == clockTime().ReplaceAllString(now.Name, "")
 }
 
 // isSideEffect recognises what any input causes whether or not it works: focus,

@@ -101,6 +101,8 @@ func (t *attempt) settle(ctx context.Context, judge check) (after *see.Look, jud
 			giveUp = latest(giveUp, started.Add(busy+firstEffect/3))
 		}
 		switch {
+		case judged.state != receipts.ConfirmedChange && started.Before(t.watchUntil) && ctx.Err() == nil:
+			t.waiter.Next(ctx, t.watchUntil)
 		case judged.state != receipts.ConfirmedChange:
 			if !t.waiter.Next(ctx, giveUp) {
 				return after, judged, observe && time.Since(changed) >= quiet

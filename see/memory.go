@@ -15,11 +15,9 @@ const (
 	mostRemembered = 32
 	// steadyLag is the most lag of a window that is not in the middle of something.
 	steadyLag = 100 * time.Millisecond
-	// restlessFor is how long an element that changed twice by itself is taken to go on.
-	restlessFor = 5 * time.Second
 )
 
-// memory holds the last look at each window, and what has moved there unasked.
+// memory holds the last look at each window, and its history.
 type memory struct {
 	mu      sync.Mutex
 	windows map[desktop.WindowID]*remembered
@@ -33,13 +31,7 @@ type remembered struct {
 	// sent since the look, so that the next change may be its doing.
 	acting    int
 	disturbed bool
-	motions   map[desktop.Handle]motion
-}
-
-// motion is an element's record of changing by itself.
-type motion struct {
-	count int
-	last  time.Time
+	history   History
 }
 
 func (m *memory) recall(members []desktop.Window, marks []desktop.Revision, settling bool) *Look {
@@ -63,15 +55,10 @@ func (m *memory) remember(look *Look, marks []desktop.Revision) {
 	known := m.windows[id]
 	if known == nil {
 		m.makeRoom()
-		known = &remembered{motions: map[desktop.Handle]motion{}}
+		known = &remembered{history: History{since: now, motions: map[desktop.Handle]motion{}}}
 		m.windows[id] = known
-	} else if known.acting == 0 && !known.disturbed && known.look.Hash != look.Hash {
-		maps.DeleteFunc(known.motions, func(_ desktop.Handle, moved motion) bool { return now.Sub(moved.last) > restlessFor })
-		for _, change := range Diff(known.look.View, look.View) {
-			if change.Kind == Changed || change.Kind == Renamed {
-				known.motions[change.Now.Handle] = motion{known.motions[change.Now.Handle].count + 1, now}
-			}
-		}
+	} else {
+		known.history.record(Diff(known.look.View, look.View), known.look.View, look.View, known.taken, now, known.acting == 0 && !known.disturbed)
 	}
 	known.look, known.marks, known.taken, known.disturbed = look, marks, now, false
 }
@@ -95,28 +82,25 @@ func (m *memory) forget(id desktop.WindowID) {
 }
 
 // BeginAction notes that the changes which follow in look's window may be an
-// action's doing, until end is called. It gives the elements that were already
-// changing by themselves: in that look, or repeatedly just before it.
-func (o *Observer) BeginAction(look *Look) (restless map[desktop.Handle]bool, end func(settled bool)) {
+// action's doing, until end is called. It gives the window's history up to then.
+func (o *Observer) BeginAction(look *Look) (past History, end func(observed bool)) {
 	m := o.memory
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	restless = map[desktop.Handle]bool{}
 	known := m.windows[look.Window().ID]
 	if known == nil {
-		return restless, func(bool) {}
+		return History{}, func(bool) {}
 	}
-	for h, moved := range known.motions {
-		if moved.last.Equal(known.taken) && !look.Reused || moved.count > 1 && time.Since(moved.last) < restlessFor {
-			restless[h] = true
-		}
+	past = History{since: known.history.since, until: time.Now(), motions: maps.Clone(known.history.motions)}
+	if !look.Reused {
+		past.lastLook = known.taken
 	}
 	known.acting++
 	known.disturbed = true
-	return restless, func(settled bool) {
+	return past, func(observed bool) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		known.acting--
-		known.disturbed = !settled
+		known.disturbed = !observed
 	}
 }

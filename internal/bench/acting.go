@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/deskhand/deskhand/internal/testdesk"
 )
@@ -71,7 +72,11 @@ func (s *stage) foreground(tool string, arguments args) reply {
 
 func ourClick(s *stage) sample {
 	s.reset("Name")
-	return s.counted(s.confirmed(s.ours.call("click", args{"on": s.element(`button "Count"`)})))
+	count := s.element(`button "Count"`)
+	// The peer's click has just changed the counter unasked. A model's turn between
+	// looking and acting is what shows it not to be a ticker.
+	time.Sleep(time.Second)
+	return s.counted(s.confirmed(s.ours.call("click", args{"on": count})))
 }
 
 func peerClick(s *stage) sample {

@@ -111,12 +111,10 @@ func TestALateDialogNeedsNoFlag(t *testing.T) {
 func TestAClockIsNoEvidence(t *testing.T) {
 	inEachToolkit(t, func(t *testing.T, a onForm) {
 		a.StartClock()
-		// Two looks that differ are how the clock becomes known.
-		for range 2 {
-			first := a.see()
-			a.desk.Eventually("a tick", func() bool { return *a.see().SnapshotID != *first.SnapshotID })
+		a.desk.Eventually("a tick", func() bool { return !a.see().has("Tick 0") })
+		for range 3 {
+			a.ends(receipts.DispatchedUnverified, "click", "Nothing")
 		}
-		a.ends(receipts.DispatchedUnverified, "click", "Nothing")
 		if reply := a.confirms("click", "Count"); reply.Field("data.settled") != "true" {
 			t.Errorf("the clock kept it from settling: %s", reply)
 		}
