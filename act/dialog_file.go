@@ -373,7 +373,7 @@ func (c *chooser) awaitOutcome(ctx context.Context) error {
 			if c.dialog.isOpen(c.before) {
 				return prompt != nil
 			}
-			return len(c.Answers) == 0 && (!c.saves || c.saved != "") || prompt != nil && len(prompt.those(isButton)) > 1
+			return len(c.Answers) == 0 && (!c.saves || c.saved != "") || prompt != nil && c.isAsking(prompt)
 		})
 		switch open := c.dialog.isOpen(c.before); {
 		case ended && !open && prompt != nil && len(c.Answers) > 0:
@@ -405,6 +405,11 @@ func (c *chooser) awaitOutcome(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// isAsking tells a question from a progress dialog, which has one button at most.
+func (c *chooser) isAsking(prompt *dialog) bool {
+	return len(prompt.those(isButton)) > 1 || len(c.Answers) > 0 && prompt.first(isButton, see.FoldLabel(c.Answers[0])) != nil
 }
 
 // reply gives the caller's next answer to a question that has followed the dialog.

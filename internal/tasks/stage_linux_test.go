@@ -73,8 +73,9 @@ func (s *stage) prepare(k task) {
 		s.resident = s.desk.Chromium(s.desk.Serve("<title>"+startTitle+"</title>"), startTitle)
 		s.install("Chromium", s.resident.Argv[:len(s.resident.Argv)-1]...)
 	case "calc":
-		s.resident = s.desk.Calc()
-		s.install("LibreOffice-Calc", s.resident.Argv...)
+		// The window of an untitled sheet would be taken over by the first document.
+		s.resident = s.desk.Calc(s.desk.WriteFile("start.slk", "ID;P\nC;Y1;X1;K1\nE\n"))
+		s.install("LibreOffice-Calc", s.resident.Argv[:len(s.resident.Argv)-1]...)
 	}
 }
 
