@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -154,11 +155,26 @@ func (e element) choose() error {
 		return e.send(parent, tableAPI, "AddRowSelection", int32(row))
 	}
 	index := e.call(e.object, accessibleAPI, "GetIndexInParent")
-	// An icon view does not say that it holds several at once.
-	if isIcon(e.role, e.states) || e.state(parent).states().has(stateMultiselectable) {
+	if isIcon(e.role, e.states) {
+		return e.chooseIcon(index.count())
+	}
+	if e.state(parent).states().has(stateMultiselectable) {
 		e.call(parent, selectionAPI, "ClearSelection").wait()
 	}
 	return e.send(parent, selectionAPI, "SelectChild", int32(index.count()))
+}
+
+// chooseIcon selects one icon alone. Its view does not say that it can hold several.
+func (e element) chooseIcon(index int) error {
+	e.call(e.parent, selectionAPI, "ClearSelection").wait()
+	if err := e.send(e.parent, selectionAPI, "SelectChild", int32(index)); err != nil {
+		return err
+	}
+	// PCManFM takes in a new selection only every 200 ms, and announces nothing.
+	// Until then it would open, rename or delete the files of the last one.
+	const uptake = 250 * time.Millisecond
+	desktop.Sleep(e.ctx, uptake)
+	return nil
 }
 
 // inComboBox reports whether e is an option in a combo box's list.
