@@ -105,7 +105,8 @@ func (s *Sequence) Aim(ctx context.Context, opts *Options, places []Place, inDia
 		}
 		for _, p := range places {
 			if p.label != "" && err == nil {
-				err = s.awaitLabel(ctx, p.label, opts.Within, patience)
+				// Either end of a drag is as likely a text as a control.
+				err = s.awaitLabel(ctx, p.label, opts.Within, len(places) > 1, patience)
 			}
 		}
 	}
@@ -177,10 +178,10 @@ func (s *Sequence) await(ctx context.Context, patience time.Duration, ready func
 
 // awaitLabel waits until an element that can be used has label as its whole
 // name. A part of a name could be answered by anything that happens to be there.
-func (s *Sequence) awaitLabel(ctx context.Context, label, within string, patience time.Duration) error {
+func (s *Sequence) awaitLabel(ctx context.Context, label, within string, textWillDo bool, patience time.Duration) error {
 	err := s.await(ctx, patience, func(snap *snapshot.Snapshot) bool {
-		ready, _ := hasLabel(snap, label, within)
-		return ready
+		ready, present := hasLabel(snap, label, within)
+		return ready || present && textWillDo
 	})
 	// One that is only a text, disabled or blocked is for the step to judge.
 	if _, present := hasLabel(s.current, label, within); err != nil || present {
