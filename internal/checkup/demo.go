@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/deskhand/deskhand/bridge"
@@ -86,18 +87,18 @@ func (d *scratch) demoOnPrivateDesktop(ctx context.Context, image string) (err e
 	return d.write(ctx, "Mousepad", image)
 }
 
-// keepSettingsApart gives the editor English menus, and keeps it out of the
-// person's settings and recent files. Deskhand's own policy stays in force.
+// keepSettingsApart gives the whole desktop fresh settings and English menus.
+// Deskhand's own policy stays in force.
 func (d *scratch) keepSettingsApart() error {
 	policy, err := userdirs.Config()
 	if err != nil {
 		return err
 	}
-	settings := filepath.Join(d.dir, ".settings")
+	settings := d.settings()
 	if err := cmp.Or(os.Mkdir(settings, 0o700), os.Symlink(policy, filepath.Join(settings, filepath.Base(policy)))); err != nil {
 		return fileError(err)
 	}
-	d.env = append(d.env, "XDG_CONFIG_HOME="+settings, "XDG_DATA_HOME="+settings, "GSETTINGS_BACKEND=memory", "LC_ALL=C.UTF-8", "LANGUAGE=en")
+	d.env = slices.Concat(d.env, d.apart(), []string{"LC_ALL=C.UTF-8", "LANGUAGE=en"})
 	return nil
 }
 
@@ -111,7 +112,7 @@ func (d *scratch) noteMissingFonts(ctx context.Context) {
 
 // write is the demo proper. consent holds the flags that let an action take the focus.
 func (d *scratch) write(ctx context.Context, editor, image string, consent ...string) error {
-	if err := d.open(ctx, editor); err != nil {
+	if err := d.open(ctx, editor, "--open", d.path); err != nil {
 		return err
 	}
 	saved := filepath.Join(d.dir, "hello.txt")

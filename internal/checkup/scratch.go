@@ -42,23 +42,27 @@ func newScratch(s *shell, content string) (*scratch, error) {
 
 func (d *scratch) remove() { _ = os.RemoveAll(d.dir) }
 
-// open shows the document in a window of its own.
-func (d *scratch) open(ctx context.Context, editor string) error {
+// settings is a folder for a Linux editor's settings.
+func (d *scratch) settings() string { return filepath.Join(d.dir, ".settings") }
+
+// apart holds the variables that keep a Linux editor out of the person's
+// settings, recent files and last session, which it would otherwise reopen.
+func (d *scratch) apart() []string {
+	return []string{"XDG_CONFIG_HOME=" + d.settings(), "XDG_DATA_HOME=" + d.settings(), "GSETTINGS_BACKEND=memory"}
+}
+
+// open shows the document in a window of its own, by these arguments of `app launch`.
+func (d *scratch) open(ctx context.Context, launch ...string) error {
 	apps, err := ask[see.AppList](ctx, d.shell, "app", "list", "--include-background")
 	if err != nil {
 		return err
 	}
 	d.running = &apps.Data
-	launch := []string{"app", "launch", editor, "--open", d.path}
-	if !d.Mac {
-		// A running editor would open it as a tab beside the person's documents.
-		launch = append(launch, "--new-instance")
-	}
-	if err := d.step(ctx, launch...); err != nil {
+	if err := d.step(ctx, append([]string{"app", "launch"}, launch...)...); err != nil {
 		return err
 	}
 	// An editor may bring back its last documents before it opens ours.
-	return expect(ctx, editor+" opened no window for the scratch document", func() (bool, error) {
+	return expect(ctx, "the editor opened no window for the scratch document", func() (bool, error) {
 		err := d.locate(ctx)
 		return d.window.ID != 0, err
 	})

@@ -91,20 +91,17 @@ func (t *trial) finish(ctx context.Context) error {
 }
 
 func (t *trial) launch(ctx context.Context) (string, error) {
-	editor := "TextEdit"
-	if !t.Mac {
-		// Each of these can be started apart from a copy that is running.
-		editors := []string{"mousepad", "featherpad", "gedit"}
-		at := slices.IndexFunc(editors, func(name string) bool {
-			_, err := exec.LookPath(name)
-			return err == nil
-		})
-		if at < 0 {
-			return "", missingPackage("an editor to try (Mousepad, FeatherPad or gedit)", "mousepad")
-		}
-		editor = editors[at]
+	const opened = " opened a scratch document"
+	if t.Mac {
+		return "TextEdit" + opened, t.open(ctx, "TextEdit", "--open", t.path)
 	}
-	return editor + " opened a scratch document", t.open(ctx, editor)
+	// Without its flag, each would hand the document to a running copy, as a tab beside the person's.
+	for _, editor := range [][]string{{"mousepad", "--disable-server"}, {"featherpad", "--standalone"}, {"gedit", "--standalone"}} {
+		if _, err := exec.LookPath(editor[0]); err == nil {
+			return editor[0] + opened, t.open(ctx, slices.Concat([]string{"env", "--"}, t.apart(), editor, []string{t.path})...)
+		}
+	}
+	return "", missingPackage("an editor to try (Mousepad, FeatherPad or gedit)", "mousepad")
 }
 
 func (t *trial) readTree(ctx context.Context) (string, error) {

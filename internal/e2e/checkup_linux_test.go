@@ -133,6 +133,17 @@ func TestSelfTestLeavesThePersonsWorkAlone(t *testing.T) {
 	}
 }
 
+func TestSelfTestLeavesTheEditorsLastSessionAlone(t *testing.T) {
+	desk := testdesk.New(t)
+	session := "['1;;+file://" + desk.WriteFile("diary.txt", "dear diary") + "']"
+	desk.Output("gsettings", "set", "org.xfce.mousepad.preferences.file", "session-restore", "always")
+	desk.Output("gsettings", "set", "org.xfce.mousepad.state.application", "session", session)
+	desk.Deskhand("doctor", "--self-test").OK()
+	if now := desk.Output("gsettings", "get", "org.xfce.mousepad.state.application", "session"); now != session {
+		t.Errorf("the session is now %s", now)
+	}
+}
+
 func TestSelfTestReportOfAFailureIsFitToPublish(t *testing.T) {
 	desk := testdesk.New(t)
 	desk.WriteFile(".config/deskhand/policy.toml", "my_secret_app = true")
