@@ -22,12 +22,11 @@ func (k *walk) judgeSight(parent *item, items []*item) []sight {
 	for i, it := range items {
 		sights[i] = k.sightOf(parent, it)
 	}
-	if k.toolkit == gtk4 {
+	if k.toolkit == gtk3 || k.toolkit == gtk4 {
 		k.awaitLayout(parent, items, sights)
-		k.hideUnmappedPages(items, sights)
 	}
-	if k.toolkit == gtk3 {
-		k.findUnplaced(items, sights)
+	if k.toolkit == gtk4 {
+		k.hideUnmappedPages(items, sights)
 	}
 	if k.toolkit == chromium && !k.opts.Offscreen {
 		k.findPinned(items, sights)

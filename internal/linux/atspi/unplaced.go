@@ -10,25 +10,7 @@ import (
 // A GTK widget that is new, or newly shown, has no place until the next frame,
 // and none for as long as its window is minimised. It must not pass for hidden.
 
-// findUnplaced does that for GTK 3, where such a widget has one pixel and a
-// hidden one is nowhere.
-func (k *walk) findUnplaced(items []*item, sights []sight) {
-	asked := make([][2]*reply, len(items))
-	for i, it := range items {
-		inMenu := it.holdsMenuItems() || it.parent.holdsMenuItems()
-		if sights[i] == hidden && it.state.has(stateVisible) && !inMenu && it.native != roleScrollBar && it.node.Role != desktop.RoleSeparator {
-			// The frame may come between any two calls.
-			asked[i] = [2]*reply{k.extents(it.object), k.state(it.object)}
-		}
-	}
-	for i, answers := range asked {
-		if size := answers[0].rect(); size.Width == 1 && size.Height == 1 || answers[1].states().has(stateShowing) {
-			sights[i] = shown
-		}
-	}
-}
-
-// placeless holds the GTK 4 controls that a frame has left without a size.
+// placeless holds the controls that a frame has left without a place.
 type placeless struct {
 	mu      sync.Mutex
 	objects map[object]bool
@@ -50,23 +32,35 @@ func (p *placeless) note(o object, is bool) (was bool) {
 	return was
 }
 
-// awaitLayout does that for the controls of GTK 4, where both kinds have no size
-// and only a frame tells them apart.
+// awaitLayout tells such a control from one on a page that was never shown. Both
+// have no size in GTK 4 and one pixel in GTK 3, so it takes a frame.
 func (k *walk) awaitLayout(parent *item, items []*item, sights []sight) {
 	const twoFrames = 35 * time.Millisecond
 	frame := sync.OnceFunc(func() { desktop.Sleep(k.ctx, twoFrames) })
 	for i, it := range items {
-		if !it.node.Role.IsControl() || it.native == roleScrollBar || it.state.has(stateDefunct) {
+		if !it.node.Role.IsControl() || it.native == roleScrollBar || it.state.has(stateDefunct) || it.holdsMenuItems() || parent.holdsMenuItems() {
 			continue
 		}
-		switch sizeless := it.extents.rect().Empty(); {
-		case k.placeless.note(it.object, sizeless) || !sizeless:
+		unplaced := sights[i] == hidden
+		if unplaced && k.toolkit == gtk3 {
+			if !it.state.has(stateVisible) {
+				continue
+			}
+			// The frame may come between any two calls.
+			size, state := k.extents(it.object), k.state(it.object)
+			it.state = state.states()
+			sights[i] = k.sightOf(parent, it)
+			sides := as[[]any](size)
+			unplaced = sights[i] == hidden && len(sides) == 4 && sides[2] == int32(1) && sides[3] == int32(1)
+		}
+		switch {
+		case k.placeless.note(it.object, unplaced) || !unplaced:
 		case k.minimised:
 			k.placeless.note(it.object, false)
 			sights[i] = shown
 		default:
 			frame()
-			it.extents = k.extents(it.object)
+			it.extents, it.state = k.extents(it.object), k.state(it.object).states()
 			sights[i] = k.sightOf(parent, it)
 			k.placeless.note(it.object, sights[i] == hidden)
 		}
