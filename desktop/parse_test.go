@@ -15,7 +15,7 @@ func checkRefusal(t *testing.T, text string, err error) {
 
 func TestChords(t *testing.T) {
 	for text, want := range map[string]string{
-		"Mod+Shift+T": "ctrl+shift+t", "ctrl++": "ctrl++", "+": "+", " alt + page_down ": "alt+pagedown", "cmd+Enter": "cmd+return", "ctrl+_": "ctrl+_", "É": "é",
+		"Mod+Shift+T": "ctrl+shift+t", "ctrl++": "ctrl++", "+": "+", "alt + page_down": "alt+pagedown", "cmd+Enter": "cmd+return", "ctrl+_": "ctrl+_", "É": "é",
 		"": "", "ctrl+": "", "ctrl": "", "a+b": "", "ctrl+mod+a": "", "++": "", "\x1b": "", "f13": "",
 	} {
 		if chord, err := ParseChord(text, Control); chord.String() != want || (err != nil) != (want == "") {

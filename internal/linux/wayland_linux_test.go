@@ -1,6 +1,7 @@
 package linux_test
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -105,6 +106,52 @@ func TestAHungWaylandAppStallsNoOther(t *testing.T) {
 	if events := hung.Events(); len(events) > 0 {
 		t.Errorf("its twin's click arrived here: %v", events)
 	}
+}
+
+// busy stops answering when it gets one line, and opens a dialog at the next.
+const busy = `
+import sys, gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import GLib, Gtk
+window = Gtk.Window(title="Busy", child=Gtk.Button(label="Go"))
+window.show_all()
+def hang(*_: object) -> None:
+    sys.stdin.readline()
+    print(flush=True)
+    sys.stdin.readline()
+    Gtk.Dialog(title="Late", transient_for=window, modal=True).show()
+GLib.io_add_watch(0, GLib.PRIORITY_DEFAULT, GLib.IO_IN, hang)
+Gtk.main()
+`
+
+func TestABusyWaylandAppKeepsItsWindows(t *testing.T) {
+	desk := testdesk.New(t).Wayland(false)
+	app := desk.Command("/usr/bin/python3", "-c", busy)
+	in, inErr := app.StdinPipe()
+	out, outErr := app.StdoutPipe()
+	check := func(_ int, err error) {
+		if t.Helper(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	check(0, errors.Join(inErr, outErr, app.Start()))
+	var window listedWindow
+	desk.Eventually("its first answer", func() bool {
+		window = windowsOf(desk, app.Process.Pid, 1)[0]
+		return window.Title == "Busy"
+	})
+	desk.Deskhand("see", window.arg()).OK()
+	check(in.Write([]byte("\n")))
+	check(out.Read(make([]byte, 1)))
+	if now := windowsOf(desk, app.Process.Pid, 1)[0]; now != window {
+		t.Errorf("%+v became %+v", window, now)
+	}
+	desk.JSON("see", window.arg()).Fails(desktop.AppNotResponding)
+	check(in.Write([]byte("\n")))
+	if result := desk.JSON("click", "Go", window.arg()); result.Outcome.State != "refused" {
+		t.Errorf("a click behind the dialog that opened meanwhile: %v", result)
+	}
+	windowsOf(desk, app.Process.Pid, 2)
 }
 
 func TestXWaylandAndNativeWindowsAreBothListed(t *testing.T) {

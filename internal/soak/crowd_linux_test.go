@@ -96,13 +96,13 @@ func (a *agent) step(n int) {
 			a.seen = seen
 		}
 	case choice < 8:
-		a.call("see", args{"since": "latest"}, desktop.SnapshotNotFound)
+		_, _ = a.call("see", args{"since": "latest"}, desktop.SnapshotNotFound)
 	case choice < 9:
-		a.call("see", args{"screenshot": true, "max_size": 400})
+		_, _ = a.call("see", args{"screenshot": true, "max_size": 400})
 	case choice < 11:
-		a.call(oneOf(a.random, "state", "menu list"), args{})
+		_, _ = a.call(oneOf(a.random, "state", "menu list"), args{})
 	case choice < 12:
-		a.call("text", args{"on": "Notes"})
+		_, _ = a.call("text", args{"on": "Notes"})
 	case choice < 16:
 		a.click(a.seen.Elements[own])
 	case choice < 19:

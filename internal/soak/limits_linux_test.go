@@ -35,7 +35,7 @@ func TestLargeAndDeepTrees(t *testing.T) {
 	desk := testdesk.New(t)
 	desk.Enter()
 	platform := linux.Open()
-	defer platform.Close()
+	defer func() { must(0, platform.Close())(t) }()
 	// read counts allocations, of which every call to the app makes its share.
 	read := func(levels, labels, limit int) (tree *desktop.Tree, nodes int, work uint64) {
 		app := desk.Launch("Nest", "/usr/bin/python3", "-c", nest, fmt.Sprint(levels), fmt.Sprint(labels))

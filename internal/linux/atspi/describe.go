@@ -168,7 +168,7 @@ func (k *walk) findName(it *item) {
 		node.Description = markupTag().ReplaceAllString(node.Description, "")
 	}
 	if hints := as[map[string]string](attributes); node.Description == "" {
-		node.Description = hints["placeholder-text"] + hints["placeholder"]
+		node.Description = strings.Clone(hints["placeholder-text"] + hints["placeholder"])
 	}
 }
 
