@@ -49,8 +49,12 @@ func (r *Result) Brief() any {
 
 // Headline is what was done and how it ended.
 func (r *Result) Headline() string {
-	line := strings.TrimSpace(r.Verb+" "+r.Target) + ": " + string(r.outcome.State)
-	if r.outcome.Mechanism != "" {
+	line := strings.TrimSpace(r.Verb + " " + r.Target)
+	// A result that was decoded from JSON has no outcome.
+	if r.outcome == nil {
+		return line
+	}
+	if line += ": " + string(r.outcome.State); r.outcome.Mechanism != "" {
 		line += " by " + string(r.outcome.Mechanism)
 	}
 	return line

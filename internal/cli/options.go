@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -19,6 +20,8 @@ type options struct {
 	// Confirm is offered by actions only, and has no variable, so that it is
 	// given for one action at a time.
 	Confirm bool `json:"confirm" help:"go ahead with an action that can end the session or destroy work"`
+	// Foreground is offered by commands whose whole purpose is to take the focus.
+	Foreground bool `json:"foreground" help:"changes nothing: naming this command is the consent"`
 }
 
 const (
@@ -29,7 +32,10 @@ const (
 // sharedFields lists the options of cmd, or with nil those of every command.
 func sharedFields(cmd *command.Command) []command.Field {
 	fields := command.FieldsOf[options]()
-	if cmd == nil || cmd.Kind != command.Acts {
+	switch {
+	case cmd == nil || cmd.Kind != command.Acts:
+		return fields[:len(fields)-2]
+	case !cmd.Foreground || slices.ContainsFunc(cmd.Fields(), func(f command.Field) bool { return f.Name == "foreground" }):
 		return fields[:len(fields)-1]
 	}
 	return fields

@@ -92,42 +92,41 @@ func (k *walk) sheetCursor(sheet *item) (cursor position, lost bool) {
 // only the ones that may have the focus are asked for more than their text.
 func (k *walk) readCells(sheet *item, places []position, mayHaveFocus func(position) bool) []*desktop.Node {
 	type cell struct {
-		object               object
-		text, state, extents *reply
+		at                          position
+		object                      object
+		asked, text, state, extents *reply
 	}
-	asked := make([]*reply, len(places))
-	for i, at := range places {
-		asked[i] = k.cellAt(sheet.object, at.row, at.column)
+	var cells []*cell
+	for _, at := range places {
+		cells = append(cells, &cell{at: at, asked: k.cellAt(sheet.object, at.row, at.column)})
 	}
-	cells := make([]cell, len(places))
-	for i := range cells {
-		if c := &cells[i]; asked[i].object() != "" {
-			c.object = asked[i].object()
+	for _, c := range cells {
+		if c.object = c.asked.object(); c.object != "" {
 			c.text = k.call(c.object, textAPI, "GetText", int32(0), int32(-1))
 		}
 	}
-	for i := range cells {
-		if c := &cells[i]; c.object != "" && (c.text.text() != "" || mayHaveFocus(places[i])) {
+	for _, c := range cells {
+		if c.object != "" && (c.text.text() != "" || mayHaveFocus(c.at)) {
 			c.state = k.state(c.object)
 		}
 	}
-	for i := range cells {
-		if c := &cells[i]; c.object != "" && (c.text.text() != "" || c.state.states().has(stateFocused) || len(places) == 1) {
+	for _, c := range cells {
+		if c.object != "" && (c.text.text() != "" || c.state.states().has(stateFocused) || len(places) == 1) {
 			c.extents = k.extents(c.object)
 		}
 	}
 	var nodes []*desktop.Node
-	for i, c := range cells {
+	for _, c := range cells {
 		node := &desktop.Node{
-			Handle: address{k.name, sheet.object, places[i].String()}.handle(), Role: desktop.RoleCell, NativeRole: roleTableCell.info().name,
-			Name: places[i].String(), Value: c.text.text(), Bounds: sheet.projection.apply(c.extents.rect()),
+			Handle: address{k.name, sheet.object, c.at.String()}.handle(), Role: desktop.RoleCell, NativeRole: roleTableCell.info().name,
+			Name: c.at.String(), Value: c.text.text(), Bounds: sheet.projection.apply(c.extents.rect()),
 			State: desktop.Editable,
 		}
 		if c.extents != nil {
 			node.State = portableState(k.toolkit, desktop.RoleCell, roleTableCell, c.state.states())
 		}
 		if node.State.Has(desktop.Focused) {
-			k.cursor.Store(&places[i])
+			k.cursor.Store(new(c.at))
 		}
 		if !sheet.state.has(stateFocused) {
 			node.State &^= desktop.Focused

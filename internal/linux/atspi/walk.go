@@ -68,7 +68,7 @@ func (c *Client) ReadTree(ctx context.Context, w desktop.Window, opts desktop.Re
 		k.opts = opts
 		tree.Root, err = k.read(window, opts.Root)
 		if err == nil && opts.Root == "" && window.state.has(stateActive) {
-			k.app.focus.mend(tree.Root)
+			k.focus.mend(tree.Root)
 		}
 		tree.Partial, tree.Lag = k.doubt, max(k.toolkit.lag(), time.Duration(k.guarded.Load()))
 		switch {
