@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -55,6 +56,16 @@ func (c *chooser) submitUnseen(ctx context.Context) error {
 	if !desktop.Sleep(ctx, firstEffect) {
 		return ctx.Err()
 	}
+	// A list of completions would take the key for itself. Escape would close
+	// the dialog along with it.
+	if c.until(ctx, 0, func() bool { return c.countPopups(ctx) > 0 }) {
+		if err := send(keyStroke(0, "right")); err != nil {
+			return err
+		}
+	}
+	if !c.until(ctx, stepWait, func() bool { return c.countPopups(ctx) == 0 }) || !c.dialog.isOpen(c.before) || c.prompt() != nil {
+		return stuck(ctx, "the dialog is no longer in front, so the path was not accepted")
+	}
 	return send(keyStroke(desktop.Alt, accept))
 }
 
@@ -62,7 +73,7 @@ func (c *chooser) submitUnseen(ctx context.Context) error {
 // back, so the app has to show the file's name.
 func (c *chooser) confirmUnseen(ctx context.Context) error {
 	c.judged = verdict{state: receipts.DispatchedUnverified, detail: "the dialog has closed, but the app does not show the file's name"}
-	if c.until(ctx, firstEffect+c.before.Lag, func() bool { return see.CountText(c.before, filepath.Base(c.Path)) > c.mentions }) {
+	if c.until(ctx, cmp.Or(c.WaitFor.Std(), firstEffect+c.before.Lag), func() bool { return see.CountText(c.before, filepath.Base(c.Path)) > c.mentions }) {
 		c.judged = confirmed
 	}
 	return nil

@@ -63,7 +63,7 @@ func TestAPageOfDatesFilesAndDistantRows(t *testing.T) {
 	a.call("find", "Receipt").OK()
 	a.confirms("click", "button:Receipt", "--expect", "Open File", "--wait-for", "30s")
 	refused(t, a.call("dialog", "file", receipt), desktop.ForegroundRequired)
-	a.call("dialog", "file", receipt, "--foreground").OK()
+	a.confirms("dialog", "file", receipt, "--foreground", "--wait-for", "10s")
 	titled("lunch ü.txt - ")
 }
 
