@@ -67,6 +67,7 @@ type app struct {
 	roster    roster
 	renderers renderers
 	placeless placeless
+	numbers   numbers
 
 	// introducing is a lock that a context can stop waiting for.
 	introducing   chan struct{}

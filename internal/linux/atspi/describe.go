@@ -233,7 +233,11 @@ func (k *walk) askNumber(it *item) func() {
 		// Chromium misses a script's change to a slider until that is hit-tested.
 		k.flushPage(it.object)
 	}
-	span := k.askRange(k.rangeOf(it.object, it.native), k.shallow || it.node.Role == desktop.RoleSlider, k.shallow)
+	holder := k.rangeOf(it.object, it.native)
+	if it.node.Role != desktop.RoleScrollBar {
+		k.noteNumber(holder)
+	}
+	span := k.askRange(holder, k.shallow || it.node.Role == desktop.RoleSlider, k.shallow)
 	return func() {
 		if it.node.Range = span(); it.node.Range != nil {
 			it.node.Value = desktop.FormatNumber(it.node.Range.Current)

@@ -173,7 +173,8 @@ func (c *Client) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, 
 
 // EventCount counts the events of w's application up to now. One round trip
 // over the bus shows that none is still on its way. It reports false for an
-// application that has not been read yet.
+// application that has not been read yet. The numbers that change without an
+// event are mixed in, so counts can only be compared for being equal.
 func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool) {
 	b, err := c.connect(ctx)
 	if err != nil {
@@ -187,7 +188,9 @@ func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool
 		}
 		s := newSession(ctx, a, b.conn)
 		s.awaitPages()
+		values := s.askNumbers()
 		answered := s.call(rootPath, accessibleAPI, "GetRole").ok()
+		count += values()
 		s.close()
 		if !answered {
 			return 0, false
