@@ -147,9 +147,9 @@ func (s *Store) evict(weigh func(*entry) int) {
 	}
 	victim, heaviest, spare := 0, 0, 0
 	for i, e := range older {
-		// A window's only snapshot goes last, however large it is.
+		// A window's only snapshot goes last, and then by age, however large it is.
 		key := watched{e.session, e.View.Window().ID}
-		if weight, several := weights[key], one(counts[key] > 1); weight > 0 && cmp.Or(several-spare, weight-heaviest) > 0 {
+		if weight, several := weights[key], one(counts[key] > 1); weight > 0 && (heaviest == 0 || several > spare || several == 1 && weight > heaviest) {
 			victim, heaviest, spare = i, weight, several
 		}
 	}

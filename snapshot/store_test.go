@@ -124,6 +124,21 @@ func TestPollingPushesOutNoOtherWindow(t *testing.T) {
 	}
 }
 
+func TestAbandonedSessionsGoBeforeOneInUse(t *testing.T) {
+	s := NewStore("host", DefaultLifetime, nil)
+	add := func(session string, bytes int) *Snapshot {
+		return s.Add(session, Snapshot{View: viewOf(1, 0, 0), Picture: weight{bytes: bytes}})
+	}
+	for i := range 30 {
+		add(strconv.Itoa(i), 1<<20)
+	}
+	large := add("in use", 4<<20)
+	add("another", 2<<20)
+	if _, err := s.Get("in use", large.ID); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAWindowInUseKeepsItsIDs(t *testing.T) {
 	s, now := clocked("host", &modeldesk.Counter{})
 	const large = mostIdentities * 3 / 4
