@@ -89,8 +89,13 @@ func TestClick(t *testing.T) {
 			}
 		})
 		a.step("a menu item by the pointer", func(a onForm) {
-			a.confirms(with(byEvents, "click", "Pad", "--right")...)
-			a.sends(with(byEvents, "click", "Unmark")...)
+			opened := a.confirms(with(byEvents, "click", "Pad", "--right")...)
+			if a.Toolkit != testdesk.Qt5 {
+				a.sends(with(byEvents, "click", "Unmark")...)
+			} else if strings.Contains(opened.Text, "no tree") {
+				// Qt 5 tells the items of such a menu only the first time, when they took the pointer.
+				a.sends("press", "down", "down", "return", "--foreground")
+			}
 			a.recorded("menu", "Pad menu", "Unmark")
 		})
 	})
