@@ -3,6 +3,7 @@ package capture
 import (
 	"bytes"
 	"image"
+	"image/png"
 
 	"github.com/klauspost/compress/s2"
 
@@ -14,6 +15,8 @@ import (
 type archive struct {
 	width, stripRows int
 	strips           [][]byte
+	// png stands in for the strips when the delivered file holds these very pixels.
+	png []byte
 }
 
 func newArchive(r raster) *archive {
@@ -36,7 +39,7 @@ func newArchive(r raster) *archive {
 }
 
 func (a *archive) size() int {
-	total := 0
+	total := cap(a.png)
 	for _, strip := range a.strips {
 		total += cap(strip)
 	}
@@ -46,6 +49,9 @@ func (a *archive) size() int {
 // read unpacks area, which must lie inside the archived raster.
 func (a *archive) read(area image.Rectangle) (raster, error) {
 	out := newRaster(area.Size())
+	if a.png != nil {
+		return out, a.readPNG(out, area.Min)
+	}
 	var rows []byte
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		if y == area.Min.Y || y%a.stripRows == 0 {
@@ -57,4 +63,14 @@ func (a *archive) read(area image.Rectangle) (raster, error) {
 		copy(out.row(y-area.Min.Y), rows[(y%a.stripRows*a.width+area.Min.X)*pixelBytes:])
 	}
 	return out, nil
+}
+
+func (a *archive) readPNG(out raster, from image.Point) error {
+	decoded, err := png.Decode(bytes.NewReader(a.png))
+	whole, ok := decoded.(*image.RGBA)
+	if !ok {
+		return desktop.Errorf(desktop.Internal, "the kept image cannot be read: %w", err).WithHint("take a new screenshot")
+	}
+	out.load(&desktop.Frame{Pix: whole.Pix[whole.PixOffset(from.X, from.Y):], Width: out.width, Height: out.height, Stride: whole.Stride})
+	return nil
 }

@@ -59,7 +59,10 @@ func (s *Service) encode(sc *scene, shown view, size image.Point, asJPEG, fresh 
 		return nil, err
 	}
 	sum := sha256.Sum256(file)
-	made := &encoding{wanted, file, hex.EncodeToString(sum[:]), newArchive(inPoints)}
+	made := &encoding{wanted, file, hex.EncodeToString(sum[:]), &archive{png: file}}
+	if asJPEG || size != wanted.points {
+		made.kept = newArchive(inPoints)
+	}
 	s.keepEncoding(made)
 	return made, nil
 }

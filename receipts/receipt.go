@@ -27,5 +27,7 @@ type Attachment struct {
 	// means that it is only shown to a model.
 	Path string `json:"path,omitempty"`
 	MIME string `json:"mime_type"`
-	Data []byte `json:"-"`
+	// FileOnly says that a model asked for the file, and not to be shown it.
+	FileOnly bool   `json:"file_only,omitempty"`
+	Data     []byte `json:"-"`
 }

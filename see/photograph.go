@@ -44,13 +44,13 @@ func (o *Observer) photograph(ctx context.Context, look *Look, req Request, room
 	// A model that asked for the labelled image has no use for the plain one.
 	if req.WantsImage() && (req.Path != "" || !req.Annotate) {
 		result.Raw, shot.Info.Path = req.Path, req.Path
-		result.attach(req.Path, shot.MIME, shot.Bytes)
+		result.attach(receipts.Attachment{Path: req.Path, MIME: shot.MIME, Data: shot.Bytes, FileOnly: req.Path != "" && !req.Screenshot})
 	}
 	if req.Annotate {
 		if extension := filepath.Ext(req.Path); req.Path != "" {
 			result.Annotated = strings.TrimSuffix(req.Path, extension) + "_annotated" + extension
 		}
-		result.attach(result.Annotated, shot.MIME, shot.Annotated)
+		result.attach(receipts.Attachment{Path: result.Annotated, MIME: shot.MIME, Data: shot.Annotated})
 	}
 	if n := len(shot.Unlabelled); n > 0 {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("%d IDs found no room on the image; narrow it with --roi", n))
@@ -59,10 +59,10 @@ func (o *Observer) photograph(ctx context.Context, look *Look, req Request, room
 	return shot.Picture, nil
 }
 
-func (r *Result) attach(path, mime string, data []byte) {
-	r.attachments = append(r.attachments, receipts.Attachment{Path: path, MIME: mime, Data: data})
-	if path != "" {
-		r.Files = append(r.Files, File{path, mime})
+func (r *Result) attach(image receipts.Attachment) {
+	r.attachments = append(r.attachments, image)
+	if image.Path != "" {
+		r.Files = append(r.Files, File{image.Path, image.MIME})
 	}
 }
 

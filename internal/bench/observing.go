@@ -11,16 +11,19 @@ func ourTree(s *stage) sample { return s.shows(s.see(args{"fresh": true}), s.lan
 
 func peerTree(s *stage) sample { return s.shows(s.peer.tree(), s.landmark) }
 
-func ourCells(s *stage) sample { return s.shows(s.see(args{"fresh": true}), "3008") }
+// pollGap is the pause between two looks of an agent that polls.
+const pollGap = 50 * time.Millisecond
 
 // ourUnchanged reads twice, since a caret may have blinked during the peer's turn.
 func ourUnchanged(s *stage) sample {
 	s.see(args{})
+	time.Sleep(pollGap)
 	return s.shows(s.see(args{}), s.landmark)
 }
 
 func ourState(s *stage) sample {
 	s.ours.call("state", args{})
+	time.Sleep(pollGap)
 	return s.shows(s.ours.call("state", args{}), s.app.Title())
 }
 
@@ -78,11 +81,13 @@ func (s *stage) seeProcess() sample {
 
 func ourProcess(s *stage) sample {
 	s.seeProcess()
+	time.Sleep(pollGap)
 	return s.seeProcess()
 }
 
 func emptyProcess(s *stage) sample {
 	s.process(s.opts.empty)
+	time.Sleep(pollGap)
 	return sample{took: s.process(s.opts.empty).took}
 }
 

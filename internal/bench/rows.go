@@ -13,13 +13,13 @@ type row struct {
 }
 
 func rows() []row {
-	every := func(w window) bool { return w.key != "sheet" }
+	every := func(w window) bool { return w.key != "sheet" && w.key != "zoomed" }
+	withCells := func(w window) bool { return w.key == "sheet" || w.key == "calc" }
 	still := func(w window) bool { return every(w) && !w.animated }
-	only := func(key string) func(window) bool { return func(w window) bool { return w.key == key } }
-	form := only("form")
+	form := func(w window) bool { return w.key == "form" }
 	return []row{
-		{key: "tree", name: "Full tree read", on: every, ours: ourTree, theirs: peerTree, goal: 10, size: "Text", sizeGoal: 2},
-		{key: "cells", name: "Full tree read with cells, which the peer leaves out", on: only("sheet"), ours: ourCells},
+		{key: "tree", name: "Full tree read", on: func(w window) bool { return !withCells(w) }, ours: ourTree, theirs: peerTree, goal: 10, size: "Text", sizeGoal: 2},
+		{key: "cells", name: "Full tree read with cells, which the peer leaves out", on: withCells, ours: ourTree, theirs: peerTree},
 		{key: "unchanged", name: "Unchanged `see`", on: still, ours: ourUnchanged, theirs: peerTree, goal: 50},
 		{key: "state", name: "Unchanged `state`", on: still, ours: ourState, theirs: peerTree, goal: 50},
 		{key: "png", name: "Window PNG, encoded afresh", on: every, ours: ourPNG, theirs: peerPNG, goal: 5, size: "PNG", sizeGoal: 1},

@@ -30,12 +30,25 @@ func windows() []window {
 		{"gtk4", "GTK 4 widget factory", "checkbutton", true, factory(testdesk.GTK4)},
 		{"chromium", "Chromium, 500 rows", "Open 3", false, func(s *stage) *testdesk.App { return s.desk.Table(500).App }},
 		{"calc", "Calc, empty sheet", "Sheet", false, func(s *stage) *testdesk.App { return s.desk.Calc() }},
+		{"zoomed", "Calc at 400%, with few cells in view", "Sheet", false, zoomedCalc},
 		{"sheet", "Calc, 240 filled cells", "Sheet", false, func(s *stage) *testdesk.App { return s.desk.Calc(s.desk.WriteFile("figures.csv", figures())) }},
 		{"form", "GTK 3 form", "Count", false, func(s *stage) *testdesk.App {
 			s.form = s.desk.Form(testdesk.GTK3)
 			return s.form.App
 		}},
 	}
+}
+
+// zoomedCalc has the same controls as any Calc window, and about a tenth of the cells.
+func zoomedCalc(s *stage) *testdesk.App {
+	app := s.desk.Calc()
+	app.Activate()
+	centre := app.Bounds().Center()
+	s.desk.Eventually("the zoom", func() bool {
+		s.desk.Xdotool("mousemove", centre.X, centre.Y, "keydown", "ctrl", "click", "--repeat", 12, 4, "keyup", "ctrl")
+		return regexp.MustCompile(`"A1:[A-G]1\d"`).MatchString(s.desk.Deskhand("see", "--no-remote", "--window-id", app.Arg()).Text)
+	})
+	return app
 }
 
 // figures is a sheet of 30 rows and 8 columns, whose last cell holds 3008.

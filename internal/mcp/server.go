@@ -97,7 +97,7 @@ func resultOf(reply *bridge.Reply) *sdk.CallToolResult {
 	}
 	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, StructuredContent: structured, IsError: reply.Error != nil}
 	for _, file := range reply.Files {
-		if strings.HasPrefix(file.MIME, "image/") {
+		if strings.HasPrefix(file.MIME, "image/") && !file.FileOnly {
 			result.Content = append(result.Content, imageBlock(file))
 		}
 	}

@@ -40,11 +40,9 @@ func (k *walk) isPlaceholder(it *item) bool {
 // the window is off the screen. A hit test changes nothing, but makes the page
 // send what it holds back. Nothing tells when that has arrived.
 func (k *walk) flushPage(page object) {
-	if k.toolkit != chromium {
-		return
+	if k.toolkit == chromium && !k.notePage(page) {
+		k.flushPages(page)
 	}
-	k.notePage(page)
-	k.flushPages(page)
 }
 
 func (s *session) flushPages(pages ...object) {

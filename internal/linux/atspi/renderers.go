@@ -19,10 +19,14 @@ type renderers struct {
 	// work is how much the processes had run at the time since, just after a flush.
 	work  string
 	since time.Time
+	// caughtUp is when the pages were last known to hold nothing back.
+	caughtUp time.Time
 }
 
-func (a *app) notePage(page object) {
-	const most = 16
+// notePage reports whether a page has just been waited for, as it is at the start
+// of each look, so that the read which follows need not flush it again.
+func (a *app) notePage(page object) (current bool) {
+	const most, oneLook = 16, 60 * time.Millisecond
 	r := &a.renderers
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -31,7 +35,9 @@ func (a *app) notePage(page object) {
 		a.heard.Add(1)
 		r.pages, r.work = map[object]bool{}, ""
 	}
+	current = r.pages[page] && time.Since(r.caughtUp) < oneLook
 	r.pages[page] = true
+	return current
 }
 
 // awaitPages returns once a browser's pages hold back no change.
@@ -43,6 +49,11 @@ func (s *session) awaitPages() {
 	if len(pages) == 0 {
 		return
 	}
+	defer func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.caughtUp = time.Now()
+	}()
 	now := func() string { return proc.Work(s.process.PID, "--type=renderer") }
 	idle := func() bool { return work != "" && now() == work }
 	// A change just before since would have made its page run within the lag.
