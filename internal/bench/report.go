@@ -46,9 +46,11 @@ func (l line) print(w io.Writer, name string, of func(sample) float64, format st
 	}
 	ratio, verdict := "-", "-"
 	if ours, theirs := l.ours.median(of), l.theirs.median(of); ours > 0 && theirs > 0 {
-		ratio, verdict = fmt.Sprintf("%.2fx", theirs/ours), fmt.Sprintf("%gx, met", goal)
+		ratio = fmt.Sprintf("%.2fx", theirs/ours)
 		if theirs/ours < goal {
 			verdict = fmt.Sprintf("%gx, **missed**", goal)
+		} else if goal > 0 {
+			verdict = fmt.Sprintf("%gx, met", goal)
 		}
 	}
 	fmt.Fprintf(w, "| %s | %s | %s | %s | %s | %s |\n", name, l.window, cell(l.ours), cell(l.theirs), ratio, verdict)
