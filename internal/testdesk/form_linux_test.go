@@ -56,7 +56,7 @@ func TestTheFormRecordsWhatAPersonDoes(t *testing.T) {
 		at("Delete Bob", "click", 1)
 		await("delete", "People", "Bob")
 		form.Painted()
-		at("Pad", "click", "--repeat", 2, "--delay", 1, 1)
+		at("Pad", "click", "--repeat", 2, "--delay", 80, 1)
 		await("click", "Pad", "double")
 		desk.Xdotool("key", "ctrl+k")
 		await("key", "Pad", "ctrl+k")

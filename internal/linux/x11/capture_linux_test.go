@@ -25,6 +25,10 @@ func TestCaptureIsTrueOrRefusedInEveryToolkit(t *testing.T) {
 
 			form.Cover()
 			form.Recolor("#00ff00")
+			// GTK 4 draws on its own clock, covered or not, so until its next frame the old colour is the true one.
+			if toolkit == testdesk.GTK4 {
+				form.Painted()
+			}
 			seat := d.Seat()
 			r.refused("classic", desktop.CaptureFailed)
 			// A browser draws a change some frames after its page has made it.
