@@ -59,6 +59,8 @@ needs-test needs-demo needs-bench: needs-%:
 	@scripts/install-packages $*
 
 test: test-macos
+# test-macos runs these.
+test-go: PACKAGES = $(shell go list ./... | grep -v /internal/macos)
 else
 # The Linux backend's tests need X11.
 test-go: PACKAGES = $(shell go list ./... | grep -v -e /internal/linux -e /internal/testdesk -e /internal/bench)
