@@ -36,9 +36,9 @@ type BarList struct {
 
 // Text is the snapshot, and one item to a line.
 func (l BarList) Text() string {
-	head := "snapshot " + l.SnapshotID + mark(l.Withheld > 0, fmt.Sprintf("(%d withheld by the policy)", l.Withheld))
+	head := "snapshot " + l.SnapshotID + suffixIf(l.Withheld > 0, fmt.Sprintf("(%d withheld by the policy)", l.Withheld))
 	return strings.TrimSpace(head + "\n" + eachLine(l.Items, func(e BarEntry) string {
-		return e.ID.String() + " " + desktop.Quote(snapshot.Shorten(e.Title, 200)) + mark(e.Owner != "", "of "+desktop.Plain(e.Owner))
+		return e.ID.String() + " " + desktop.Quote(snapshot.Shorten(e.Title, 200)) + suffixIf(e.Owner != "", "of "+desktop.Plain(e.Owner))
 	}))
 }
 

@@ -28,7 +28,7 @@ type Format struct {
 func (f Format) String() string { return fmt.Sprintf("%s %d bytes", desktop.Plain(f.Type), f.Size) }
 
 func listFormats(formats []Format) string {
-	return strings.ReplaceAll(eachLine(formats, Format.String), "\n", ", ")
+	return strings.Join(spellEach(formats, Format.String), ", ")
 }
 
 func formatsOf(clip desktop.Clip) []Format {
@@ -86,8 +86,8 @@ func (c Clip) Text() string {
 	const mostNamed = 12
 	lines := []string{c.String()}
 	if others := slices.DeleteFunc(slices.Clone(c.Formats), func(f Format) bool { return f.Type == c.Type }); len(others) > 0 {
-		names := eachLine(others[:min(len(others), mostNamed)], func(f Format) string { return desktop.Plain(f.Type) })
-		lines[0] += " (also " + strings.ReplaceAll(names, "\n", ", ") + mark(len(others) > mostNamed, "and more") + ")"
+		names := spellEach(others[:min(len(others), mostNamed)], func(f Format) string { return desktop.Plain(f.Type) })
+		lines[0] += " (also " + strings.Join(names, ", ") + suffixIf(len(others) > mostNamed, "and more") + ")"
 	}
 	switch {
 	case c.Path != "":
@@ -142,7 +142,7 @@ func (m *Manager) GetClip(ctx context.Context, r GetClip) (Clip, error) {
 	format, found := pickFormat(clip, types...)
 	if !found {
 		return Clip{}, desktop.Errorf(ClipboardEmpty, "the clipboard holds no %s", desktop.Quote(types[0])).
-			WithCandidates(strings.Split(eachLine(result.Formats, Format.String), "\n")).WithHint("choose one of its types with --uti")
+			WithCandidates(spellEach(result.Formats, Format.String)).WithHint("choose one of its types with --uti")
 	}
 	result.Format = Format{format.Type, len(format.Data)}
 	// Models refuse larger images.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/receipts"
@@ -26,23 +25,8 @@ type SpaceList struct {
 // Text is one workspace to a line.
 func (l SpaceList) Text() string {
 	return eachLine(l.Spaces, func(s SpaceInfo) string {
-		return fmt.Sprintf("space %d %s%s", s.Number, desktop.Quote(s.Name), mark(s.Active, "active"))
+		return fmt.Sprintf("space %d %s%s", s.Number, desktop.Quote(s.Name), suffixIf(s.Active, "active"))
 	})
-}
-
-func eachLine[T any](items []T, line func(T) string) string {
-	lines := make([]string, len(items))
-	for i, item := range items {
-		lines[i] = line(item)
-	}
-	return strings.Join(lines, "\n")
-}
-
-func mark(holds bool, word string) string {
-	if holds {
-		return " " + word
-	}
-	return ""
 }
 
 // ListSpaces lists the workspaces.
@@ -102,7 +86,7 @@ func (m *Manager) MoveToSpace(ctx context.Context, r MoveToSpace) (*Result, erro
 	}
 	a.intent.Foreground, a.result.Space = r.Follow, r.To
 	moved, err := a.change(ctx, func() error { return m.Platform.Spaces.MoveToSpace(ctx, w, r.To) },
-		a.window(func(now desktop.Window) bool { return now.Space == r.To }))
+		a.windowIs(func(now desktop.Window) bool { return now.Space == r.To }))
 	if err != nil || !r.Follow {
 		return moved, err
 	}

@@ -29,7 +29,7 @@ type ScreenList struct {
 // Text is one display to a line.
 func (l ScreenList) Text() string {
 	return eachLine(l.Screens, func(s Screen) string {
-		return fmt.Sprintf("screen %d %s at %s usable %s scale %g%s", s.Index, desktop.Quote(s.Name), s.Bounds, s.Usable, s.Scale, mark(s.Primary, "primary"))
+		return fmt.Sprintf("screen %d %s at %s usable %s scale %g%s", s.Index, desktop.Quote(s.Name), s.Bounds, s.Usable, s.Scale, suffixIf(s.Primary, "primary"))
 	})
 }
 
@@ -53,7 +53,7 @@ type System struct {
 // Text is the system, and then its displays.
 func (s System) Text() string {
 	line := fmt.Sprintf("%s %s %s  session %s", s.OS, desktop.Quote(s.Version), s.Arch, s.Session) +
-		mark(s.WindowManager != "", desktop.Quote(s.WindowManager)) + mark(s.Locked, "locked")
+		suffixIf(s.WindowManager != "", desktop.Quote(s.WindowManager)) + suffixIf(s.Locked, "locked")
 	return strings.TrimSpace(line + "\n" + s.ScreenList.Text())
 }
 

@@ -34,9 +34,9 @@ func (m *Manager) onWindow(ctx context.Context, verb string, target Window) (*ac
 	return a, w, err
 }
 
-// window makes a test of the action's window into one of all windows, and keeps
+// windowIs makes a test of the action's window into one of all windows, and keeps
 // the reply's bounds current.
-func (a *action) window(holds func(now desktop.Window) bool) func([]desktop.Window) (bool, error) {
+func (a *action) windowIs(holds func(now desktop.Window) bool) func([]desktop.Window) (bool, error) {
 	return func(windows []desktop.Window) (bool, error) {
 		now, open := see.FindWindow(windows, a.intent.Window.ID)
 		if !open {
@@ -140,7 +140,7 @@ func (m *Manager) place(ctx context.Context, verb string, r SetBounds) (*Result,
 	// Bounds that have changed and then stayed are the window's last word.
 	const rest = 300 * time.Millisecond
 	last, moved := w.Bounds, time.Time{}
-	result, err := a.change(ctx, func() error { return m.Platform.Windows.SetBounds(ctx, w, want) }, a.window(func(now desktop.Window) bool {
+	result, err := a.change(ctx, func() error { return m.Platform.Windows.SetBounds(ctx, w, want) }, a.windowIs(func(now desktop.Window) bool {
 		if now.Bounds != last {
 			last, moved = now.Bounds, time.Now()
 		}
@@ -159,7 +159,7 @@ func (m *Manager) Minimize(ctx context.Context, target Window) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	return a.change(ctx, func() error { return m.Platform.Windows.Minimize(ctx, w) }, a.window(func(now desktop.Window) bool { return now.Minimized }))
+	return a.change(ctx, func() error { return m.Platform.Windows.Minimize(ctx, w) }, a.windowIs(func(now desktop.Window) bool { return now.Minimized }))
 }
 
 // Maximize makes a window fill its display.
@@ -169,7 +169,7 @@ func (m *Manager) Maximize(ctx context.Context, target Window) (*Result, error) 
 		return nil, err
 	}
 	return a.change(ctx, func() error { return m.Platform.Windows.Maximize(ctx, w) },
-		a.window(func(now desktop.Window) bool { return now.Maximized && !now.Minimized }))
+		a.windowIs(func(now desktop.Window) bool { return now.Maximized && !now.Minimized }))
 }
 
 // Restore brings back a minimised window, or else gives a maximised one its size back.
@@ -182,7 +182,7 @@ func (m *Manager) Restore(ctx context.Context, target Window) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.change(ctx, func() error { return m.Platform.Windows.Restore(ctx, w) }, a.window(func(now desktop.Window) bool {
+	return a.change(ctx, func() error { return m.Platform.Windows.Restore(ctx, w) }, a.windowIs(func(now desktop.Window) bool {
 		fullScreen := slices.ContainsFunc(displays, func(d desktop.Display) bool { return d.Bounds == now.Bounds })
 		return !now.Minimized && (w.Minimized || !now.Maximized && !fullScreen)
 	}))
@@ -212,29 +212,5 @@ func (a *action) focus(ctx context.Context, w desktop.Window) (*Result, error) {
 		front := slices.IndexFunc(windows, func(w desktop.Window) bool { return see.Listable(w) && w.OnScreen })
 		now, _ := see.FindWindow(windows, w.ID)
 		return now.Focused && now.OnScreen && (sent || front >= 0 && windows[front].ID == w.ID), nil
-	})
-}
-
-// Close is the arguments of `window close`.
-type Close struct {
-	Window
-	Patience
-}
-
-// Validate refuses an incomplete request.
-func (r Close) Validate() error { return cmp.Or(r.Window.Validate(), r.check()) }
-
-// Close asks a window to close. A question that the app asks is left open.
-func (m *Manager) Close(ctx context.Context, r Close) (*Result, error) {
-	a, w, err := m.onWindow(ctx, "window close", r.Window)
-	if err != nil {
-		return nil, err
-	}
-	if err := a.send(ctx, func() error { return m.Platform.Windows.CloseWindow(ctx, w) }); err != nil {
-		return nil, err
-	}
-	return a.awaitEnd(ctx, r.Patience, func(windows []desktop.Window) (bool, error) {
-		_, open := see.FindWindow(windows, w.ID)
-		return !open, nil
 	})
 }
