@@ -76,6 +76,8 @@ type Clip struct {
 	Path  string   `json:"file_path,omitempty"`
 
 	attachments []receipts.Attachment
+	// picked says that the request named the type, as the next one must too.
+	picked bool
 }
 
 // Attachments is the file that was asked for, or an image to show a model.
@@ -89,6 +91,7 @@ func (c Clip) Text() string {
 		names := spellEach(others[:min(len(others), mostNamed)], func(f Format) string { return desktop.Plain(f.Type) })
 		lines[0] += " (also " + strings.Join(names, ", ") + suffixIf(len(others) > mostNamed, "and more") + ")"
 	}
+	again := "clipboard get" + suffixIf(c.picked, "--uti "+desktop.Quote(c.Type))
 	switch {
 	case c.Path != "":
 		lines[0] += " written to " + desktop.Quote(c.Path)
@@ -97,10 +100,10 @@ func (c Clip) Text() string {
 	case c.Content != nil:
 		lines = append(lines, desktop.Quote(*c.Content))
 	default:
-		lines = append(lines, "(not text: clipboard get --output FILE writes it)")
+		lines = append(lines, "(not text: "+again+" --output FILE writes it)")
 	}
 	if c.Next != 0 {
-		lines = append(lines, fmt.Sprintf("(%d more bytes: clipboard get --offset %d)", c.Size-c.Next, c.Next))
+		lines = append(lines, fmt.Sprintf("(%d more bytes: %s --offset %d)", c.Size-c.Next, again, c.Next))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -138,7 +141,7 @@ func (m *Manager) GetClip(ctx context.Context, r GetClip) (Clip, error) {
 	if r.Type != "" {
 		types = []string{act.Payload{Type: r.Type}.Clip().Formats[0].Type}
 	}
-	result := Clip{Formats: formatsOf(clip), Path: r.Output}
+	result := Clip{Formats: formatsOf(clip), Path: r.Output, picked: r.Type != ""}
 	format, found := pickFormat(clip, types...)
 	if !found {
 		return Clip{}, desktop.Errorf(ClipboardEmpty, "the clipboard holds no %s", desktop.Quote(types[0])).

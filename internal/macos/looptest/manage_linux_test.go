@@ -62,6 +62,18 @@ func TestAppsWindowsAndTheClipboardAreManaged(t *testing.T) {
 	h.text(line("clipboard", "get"), `"héllo"`)
 }
 
+func TestTheWayToTheRestOfAClipKeepsItsType(t *testing.T) {
+	long := []byte(strings.Repeat("a", 20_000))
+	h := start(t, func(d *standin.Desk) {
+		d.Pasteboard = [][]desktop.ClipFormat{{
+			{Type: "public.utf8-plain-text", Data: long}, {Type: "public.html", Data: long}, {Type: "public.tiff", Data: []byte("\xff")},
+		}}
+	})
+	h.text(line("clipboard", "get"), "clipboard get --offset ")
+	h.text(line("clipboard", "get", "--uti", "text/html"), `clipboard get --uti "text/html" --offset `)
+	h.text(line("clipboard", "get", "--uti", "public.tiff"), `clipboard get --uti "public.tiff" --output FILE`)
+}
+
 func TestTheDockAndStatusItems(t *testing.T) {
 	h := start(t, func(d *standin.Desk) {
 		item := d.Find("Form in the Dock")
