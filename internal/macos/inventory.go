@@ -17,7 +17,7 @@ import (
 // Apps implements [desktop.Inventory].
 func (b *backend) Apps(ctx context.Context) ([]desktop.App, error) {
 	return withAppKit(ctx, b.frameworks, func(s *native.Scope, kit *native.AppKit) ([]desktop.App, error) {
-		if _, err := winserver.Locked(s); err != nil {
+		if err := winserver.InSession(s); err != nil {
 			return nil, err
 		}
 		var apps []desktop.App
@@ -54,7 +54,7 @@ type census struct {
 
 func (b *backend) takeCensus(ctx context.Context) (census, error) {
 	return withAppKit(ctx, b.frameworks, func(s *native.Scope, kit *native.AppKit) (census, error) {
-		if _, err := winserver.Locked(s); err != nil {
+		if err := winserver.InSession(s); err != nil {
 			return census{}, err
 		}
 		b.ax.ForgetQuit(s)
@@ -190,7 +190,7 @@ func (b *backend) Displays(ctx context.Context) ([]desktop.Display, error) {
 // WindowAt implements [desktop.Inventory].
 func (b *backend) WindowAt(ctx context.Context, p desktop.Point) (desktop.WindowID, error) {
 	stack, err := native.Call(ctx, b.frameworks, func(s *native.Scope) ([]winserver.Window, error) {
-		_, err := winserver.Locked(s)
+		err := winserver.InSession(s)
 		return slices.DeleteFunc(winserver.OnScreen(s), func(w winserver.Window) bool { return !w.Bounds.Contains(p) }), err
 	})
 	if err != nil || len(stack) == 0 {

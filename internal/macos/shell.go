@@ -33,10 +33,10 @@ func (b *backend) BarItems(ctx context.Context, bar desktop.Bar) ([]desktop.BarI
 	if i < 0 {
 		return nil, desktop.Errorf(desktop.AppNotFound, "the Dock is not running").WithHint("it restarts by itself; try again in a moment")
 	}
-	return b.itemsOf(ctx, apps[i], bar)
+	return b.barItemsOf(ctx, apps[i], bar)
 }
 
-func (b *backend) itemsOf(ctx context.Context, app desktop.App, bar desktop.Bar) ([]desktop.BarItem, error) {
+func (b *backend) barItemsOf(ctx context.Context, app desktop.App, bar desktop.Bar) ([]desktop.BarItem, error) {
 	nodes, err := b.ax.BarItems(ctx, app, bar)
 	items := make([]desktop.BarItem, len(nodes))
 	for i, node := range nodes {
@@ -57,7 +57,7 @@ func (b *backend) statusItems(ctx context.Context, apps []desktop.App) ([]deskto
 		slots <- struct{}{}
 		all.Go(func() {
 			// Helpers that never answer are the rule, and have no items.
-			found[i], _ = b.itemsOf(ctx, app, desktop.StatusItems)
+			found[i], _ = b.barItemsOf(ctx, app, desktop.StatusItems)
 			<-slots
 		})
 	}

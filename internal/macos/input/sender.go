@@ -40,7 +40,7 @@ func (in *Sender) Stop() {
 // Pointer implements [desktop.Input].
 func (in *Sender) Pointer(ctx context.Context) (desktop.Point, error) {
 	return native.Call(ctx, in.frameworks, func(s *native.Scope) (desktop.Point, error) {
-		if _, err := winserver.Locked(s); err != nil {
+		if err := winserver.InSession(s); err != nil {
 			return desktop.Point{}, err
 		}
 		event := s.Own(s.CGEventCreate(0))

@@ -162,11 +162,3 @@ func (s *Scope) NewInt(value int64) Ref {
 func (s *Scope) NewData(content []byte) Ref {
 	return s.Own(s.CFDataCreate(0, unsafe.SliceData(content), int64(len(content))))
 }
-
-// Boolean gives one of the two constant booleans.
-func (s *Scope) Boolean(value bool) Ref {
-	if value {
-		return s.True
-	}
-	return s.False
-}

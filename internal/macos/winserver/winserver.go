@@ -43,6 +43,12 @@ func Locked(s *native.Scope) (bool, error) {
 	return s.Bool(s.Entry(session, s.Name("CGSSessionScreenIsLocked"))), nil
 }
 
+// InSession fails outside a graphical login session, locked or not.
+func InSession(s *native.Scope) error {
+	_, err := Locked(s)
+	return err
+}
+
 // Unlocked fails unless a person could be using the desktop.
 func Unlocked(s *native.Scope) error {
 	locked, err := Locked(s)
@@ -107,7 +113,7 @@ func list(s *native.Scope, options, window uint32) []Window {
 
 // Displays lists the displays that are awake, without Name and Usable.
 func Displays(s *native.Scope) ([]desktop.Display, error) {
-	if _, err := Locked(s); err != nil {
+	if err := InSession(s); err != nil {
 		return nil, err
 	}
 	var ids [32]uint32
