@@ -48,6 +48,12 @@ func (b *backend) CloseWindow(ctx context.Context, w desktop.Window) error {
 
 // Maximize implements [desktop.WindowControl] by filling the display that holds most of w.
 func (b *backend) Maximize(ctx context.Context, w desktop.Window) error {
+	// A new frame does not bring a window out of the Dock.
+	if w.Minimized {
+		if _, err := b.ax.Unfold(ctx, w); err != nil {
+			return err
+		}
+	}
 	w, err := b.current(ctx, w)
 	if err != nil || b.isZoomed(w) {
 		return err

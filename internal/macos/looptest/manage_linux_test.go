@@ -62,6 +62,19 @@ func TestAppsWindowsAndTheClipboardAreManaged(t *testing.T) {
 	h.text(line("clipboard", "get"), `"héllo"`)
 }
 
+func TestMaximizeBringsAMinimisedWindowBack(t *testing.T) {
+	h := start(t)
+	// The second time it has been maximised already.
+	for range 2 {
+		h.expect(confirmed, "window", "minimize", "--app", "Form")
+		h.expect(confirmed, "window", "maximize", "--app", "Form")
+		h.holds("it shows and fills the display", func(d *standin.Desk) bool {
+			form := d.Window("Form")
+			return form.Root.Attributes["AXMinimized"] == false && form.Bounds == d.Displays[0].Usable
+		})
+	}
+}
+
 func TestTheWayToTheRestOfAClipKeepsItsType(t *testing.T) {
 	long := []byte(strings.Repeat("a", 20_000))
 	h := start(t, func(d *standin.Desk) {
