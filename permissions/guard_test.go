@@ -135,6 +135,8 @@ func TestABrokenPolicyNeverFallsOpen(t *testing.T) {
 			wantClosed(t, guardOf(t, "allow_scripts = true\n"+line+"\n"), "line 2")
 		})
 	}
+	// A second byte order mark must not get a key past the check of its case.
+	wantClosed(t, guardOf(t, "\ufeff\ufeffALLOW_SCRIPTS = true\n"), "line 1")
 	guard := guardOf(t, "")
 	if err := errors.Join(os.Remove(guard.policyFile), os.Symlink("nowhere", guard.policyFile)); err != nil {
 		t.Fatal(err)

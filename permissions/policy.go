@@ -12,8 +12,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -37,11 +35,7 @@ type Policy struct {
 
 var policyKeys = []string{"read_only", "allow_apps", "deny_apps", "blocked_shortcuts", "allowed_shortcuts", "allow_foreground", "allow_scripts"}
 
-func parsePolicy(data []byte) (*Policy, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, err
-	}
+func parsePolicy(text []byte) (*Policy, error) {
 	if err := checkShape(text); err != nil {
 		return nil, err
 	}

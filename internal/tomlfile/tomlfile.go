@@ -2,6 +2,7 @@
 package tomlfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -16,7 +17,8 @@ import (
 
 const largest = 1 << 20
 
-// Read gives the bytes of a regular file of at most 1 MB.
+// Read gives the text of a regular file of at most 1 MB. A byte order mark is
+// taken off, and UTF-16 that has one is turned into UTF-8.
 func Read(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -25,17 +27,18 @@ func Read(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() || info.Size() > largest {
 		return nil, errors.New("it must be a regular file of at most 1 MB")
 	}
-	return os.ReadFile(path)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
 }
 
-// Decode reads data into a struct, whose keys are listed for the error that
+// Decode reads text into a struct, whose keys are listed for the error that
 // any other key gets. An error names its line.
-func Decode(data []byte, into any, keys string) error {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil {
-		return err
-	}
-	err = toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(into)
+func Decode(text []byte, into any, keys string) error {
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		key := strings.Join(unknown.Errors[0].Key(), ".")
