@@ -19,12 +19,13 @@ func (p program) commandLines(options []string, documents []document) ([][]strin
 	if p.entry == nil {
 		return [][]string{slices.Concat(p.words, options, texts)}, nil
 	}
-	at := slices.IndexFunc(p.words, func(word string) bool { return fieldCode(word, "fFuU") })
+	at := slices.IndexFunc(p.words, takesDocuments)
 	if at < 1 {
 		return [][]string{slices.Concat(p.expand(p.words, nil), options, texts)}, nil
 	}
 	slot := p.words[at]
-	if len(texts) > 0 && strings.ContainsAny(slot, " \t\n") {
+	inScript := func(word string) bool { return takesDocuments(word) && strings.ContainsAny(word, " \t\n") }
+	if len(texts) > 0 && slices.ContainsFunc(p.words, inScript) {
 		return nil, desktop.Errorf(desktop.Unsupported, "the desktop entry %s puts file names into a script, where they could run as code", desktop.Quote(p.id)).
 			WithHint("launch the program itself, by its path")
 	}
@@ -43,7 +44,9 @@ func (p program) commandLines(options []string, documents []document) ([][]strin
 	return lines, nil
 }
 
-func fieldCode(word, letters string) bool {
+func takesDocuments(word string) bool { return hasFieldCode(word, "fFuU") }
+
+func hasFieldCode(word, letters string) bool {
 	word = strings.ReplaceAll(word, "%%", "")
 	return slices.ContainsFunc([]rune(letters), func(letter rune) bool { return strings.Contains(word, "%"+string(letter)) })
 }
@@ -56,11 +59,12 @@ func (p program) expand(words, documents []string) []string {
 			return strings.NewReplacer("%%", "%", "%c", p.name, "%k", "", "%f", text, "%F", text, "%u", text, "%U", text).Replace(word)
 		}
 		switch {
-		case fieldCode(word, "fFuU") && (len(documents) > 0 || !strings.Contains(word, " ")):
+		case takesDocuments(word) && (len(documents) > 0 || !strings.Contains(word, " ")):
 			for _, text := range documents {
 				line = append(line, fill(text))
 			}
-		case len(word) == 2 && fieldCode(word, "ikdDnNvm"):
+		case len(word) == 2 && hasFieldCode(word, "ikdDnNvm"):
+			// The icon, the entry's own path and the deprecated codes are left out.
 		default:
 			line = append(line, fill(""))
 		}

@@ -51,6 +51,7 @@ func newMachine(t *testing.T) machine {
 		"share/applications/one/view.desktop":    entry("Name=Picture View", "Exec=tool --file=%f", "MimeType=image/png;"),
 		"share/applications/two.desktop":         entry("Name=Web View", "Exec=tool web %u", "MimeType=x-scheme-handler/notes;"),
 		"share/applications/script.desktop":      entry("Name=Script", `Exec=tool -c "echo %f"`),
+		"share/applications/late.desktop":        entry("Name=Late", `Exec=tool %u -c "echo %f"`),
 		"share/applications/gone.desktop":        entry("Name=Gone", "Exec=tool"),
 		".local/share/applications/gone.desktop": entry("Hidden=true"),
 		"share/applications/missing.desktop":     entry("Name=Missing", "Exec=absent"),
@@ -132,7 +133,7 @@ func TestArgumentsArriveAsTheyAre(t *testing.T) {
 
 func TestLaunchRefusals(t *testing.T) {
 	m := newMachine(t)
-	for app, code := range map[string]desktop.Code{"script": desktop.Unsupported, "broken": desktop.InteractionFailed} {
+	for app, code := range map[string]desktop.Code{"script": desktop.Unsupported, "late": desktop.Unsupported, "broken": desktop.InteractionFailed} {
 		if _, err := m.Launch(t.Context(), desktop.Launch{App: app, Open: []string{"/a"}}); !desktop.HasCode(err, code) {
 			t.Errorf("%s gives %v, want %s", app, err, code)
 		}
