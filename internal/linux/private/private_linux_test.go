@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux/proc"
 )
 
 func must[T any](value T, err error) T {
@@ -98,12 +99,12 @@ func TestStopEndsEverythingOnTheDesktopAndNothingElse(t *testing.T) {
 	must(Start(t.Context(), "two", Options{}))
 	bystander := must(Spawn("two", Program{Argv: []string{"sleep", "600"}}))
 	out, _ := shell(t, "one", `trap '' TERM; env -i setsid sleep 600 >/dev/null 2>&1 & echo $!`)
-	escaped, alive := inspect(must(strconv.Atoi(out)))
+	escaped, _, alive := proc.Inspect(must(strconv.Atoi(out)))
 	if !alive {
 		t.Fatal("the detached program did not start")
 	}
 	rec := must(load(d.Dir))
-	all := slices.Concat(must(members(rec.Mark)), rec.Servers, []desktop.Process{escaped.Process})
+	all := slices.Concat(must(members(rec.Mark)), rec.Servers, []desktop.Process{escaped})
 	if err := Stop(t.Context(), "one"); err != nil {
 		t.Fatal(err)
 	}

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux/proc"
 )
 
 // markVariable carries a desktop's random mark to everything started on it,
@@ -17,33 +17,9 @@ import (
 // locks, which children inherit and the kernel does not enforce.
 const markVariable = "DESKHAND_DESKTOP_MARK"
 
-// status is the part of /proc/PID/stat that matters here.
-type status struct {
-	desktop.Process
-	parent int
-}
-
-// inspect reports false for a process that has ended, reaped or not.
-func inspect(pid int) (status, bool) {
-	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	if err != nil {
-		return status{}, false
-	}
-	// Fields are counted from the end of the name, which may hold anything.
-	const state, parent, threads, start = 0, 1, 17, 19
-	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
-	if len(fields) <= start || fields[state] == "Z" && fields[threads] == "1" {
-		return status{}, false
-	}
-	found := status{Process: desktop.Process{PID: pid}}
-	found.parent, _ = strconv.Atoi(fields[parent])
-	found.Start, _ = strconv.ParseUint(fields[start], 10, 64)
-	return found, true
-}
-
 func ended(p desktop.Process) bool {
-	now, alive := inspect(p.PID)
-	return !alive || now.Process != p
+	now, _, alive := proc.Inspect(p.PID)
+	return !alive || now != p
 }
 
 func environmentMark(pid int) uint64 {
@@ -71,15 +47,15 @@ func members(mark uint64) ([]desktop.Process, error) {
 		if err != nil || pid == os.Getpid() {
 			continue
 		}
-		process, alive := inspect(pid)
+		process, parent, alive := proc.Inspect(pid)
 		if !alive {
 			continue
 		}
 		switch carried := environmentMark(pid); {
 		case carried == mark, carried == 0 && limitMark(pid) == mark:
-			found = append(found, process.Process)
+			found = append(found, process)
 		case carried == 0:
-			unmarked[process.parent] = append(unmarked[process.parent], process.Process)
+			unmarked[parent] = append(unmarked[parent], process)
 		}
 	}
 	for i := 0; i < len(found); i++ {

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux/proc"
 )
 
 // Program is something to run on a desktop.
@@ -127,8 +128,7 @@ func detach(cmd *exec.Cmd, onExit func()) (desktop.Process, error) {
 	if err := cmd.Start(); err != nil {
 		return desktop.Process{}, err
 	}
-	status, _ := inspect(cmd.Process.Pid)
-	process := desktop.Process{PID: cmd.Process.Pid, Start: status.Start}
+	process, _, _ := proc.Inspect(cmd.Process.Pid)
 	go func() {
 		_ = cmd.Wait()
 		onExit()

@@ -13,9 +13,9 @@ import (
 
 // status is the part of /proc/PID/stat that Deskhand uses.
 type status struct {
-	name  string
-	state string
-	start uint64
+	name, state     string
+	parent, threads int
+	start           uint64
 }
 
 func path(pid int, file string) string { return "/proc/" + strconv.Itoa(pid) + "/" + file }
@@ -27,13 +27,16 @@ func readStatus(pid int) (status, bool) {
 	if err != nil || left < 0 || right < left {
 		return status{}, false
 	}
-	const startField = 19
+	const stateField, parentField, threadsField, startField = 0, 1, 17, 19
 	fields := strings.Fields(string(line[right+1:]))
 	if len(fields) <= startField {
 		return status{}, false
 	}
-	start, err := strconv.ParseUint(fields[startField], 10, 64)
-	return status{name: string(line[left+1 : right]), state: fields[0], start: start}, err == nil
+	s := status{name: string(line[left+1 : right]), state: fields[stateField]}
+	s.parent, _ = strconv.Atoi(fields[parentField])
+	s.threads, _ = strconv.Atoi(fields[threadsField])
+	s.start, err = strconv.ParseUint(fields[startField], 10, 64)
+	return s, err == nil
 }
 
 // Identify names the current run of pid. A process that has exited is
@@ -45,6 +48,13 @@ func Identify(pid int) (desktop.Process, error) {
 			WithHint("run `deskhand app list` to see what is running")
 	}
 	return desktop.Process{PID: pid, Start: s.start}, nil
+}
+
+// Inspect names the current run of pid, and its parent. Unlike [Identify], it
+// counts a process as alive until its last thread has ended.
+func Inspect(pid int) (process desktop.Process, parent int, alive bool) {
+	s, ok := readStatus(pid)
+	return desktop.Process{PID: pid, Start: s.start}, s.parent, ok && (s.state != "Z" || s.threads != 1)
 }
 
 // Stopped reports whether a signal or a debugger has suspended pid.

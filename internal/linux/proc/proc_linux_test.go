@@ -38,6 +38,9 @@ func TestAProcessThroughItsLife(t *testing.T) {
 	if err != nil || process.PID != pid || process.Start == 0 || proc.Stopped(pid) || proc.Executable(pid) != "/usr/bin/sleep" {
 		t.Fatalf("got %+v, %v, running %q", process, err, proc.Executable(pid))
 	}
+	if same, parent, alive := proc.Inspect(pid); same != process || parent != os.Getpid() || !alive {
+		t.Errorf("it is inspected as %+v, a child of %d; alive: %t", same, parent, alive)
+	}
 	if _, polling := proc.Polling(pid); polling {
 		t.Error("a plain sleep counts as waiting for events")
 	}
@@ -46,6 +49,7 @@ func TestAProcessThroughItsLife(t *testing.T) {
 	_ = child.Process.Kill()
 	eventually(t, "counted as gone", func() bool {
 		_, err := proc.Identify(pid)
-		return desktop.HasCode(err, desktop.AppNotFound)
+		_, _, alive := proc.Inspect(pid)
+		return !alive && desktop.HasCode(err, desktop.AppNotFound)
 	})
 }
