@@ -33,13 +33,12 @@ func (a *Actor) Evidence(ctx context.Context, session string, opts Options, id s
 		return nil, err
 	}
 	snap := a.store.Newest(session, func(s *snapshot.Snapshot) bool {
-		covered, ok := s.View.WindowByID(w.ID)
-		if ok && covered.App.Process == w.App.Process {
+		if slices.ContainsFunc(s.View.Windows, w.Is) {
 			return true
 		}
 		// A snapshot of a dialog is the newest evidence of its owner, while it is open.
 		own := s.View.Window()
-		return own.Owner == w.ID && w.ID != 0 && slices.ContainsFunc(windows, func(open desktop.Window) bool { return open.ID == own.ID })
+		return own.Owner == w.ID && w.ID != 0 && slices.ContainsFunc(windows, own.Is)
 	})
 	if snap == nil {
 		return nil, desktop.Errorf(desktop.SnapshotNotFound, "this session has no live snapshot of %s", see.DescribeWindow(w)).

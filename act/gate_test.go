@@ -96,6 +96,26 @@ func TestWhatChangedSinceTheSnapshotIsRefused(t *testing.T) {
 	}
 }
 
+func TestASnapshotOfAnEndedAppIsNoEvidenceOfTheOneWithItsWindowIDs(t *testing.T) {
+	desk := modeldesk.New(modeldesk.Node(desktop.RoleButton, "Save"))
+	desk.Open(desktop.Window{ID: 2, Kind: desktop.DialogWindow, Owner: 1}, modeldesk.Node(desktop.RoleButton, "OK"))
+	store := snapshot.NewStore("host", snapshot.DefaultLifetime, &modeldesk.Counter{})
+	observer := see.New(see.Config{Platform: desk.Platform(), Store: store, Admit: func(desktop.App) error { return nil }})
+	if _, err := observer.See(t.Context(), "", see.Request{Target: see.Target{WindowID: 2}}); err != nil {
+		t.Fatal(err)
+	}
+	actor, owner := New(desk.Platform(), store, observer), Options{Target: see.Target{WindowID: 1}}
+	if _, err := actor.Evidence(t.Context(), "", owner, 0); err != nil {
+		t.Fatalf("a snapshot of an open dialog does not back its owner: %v", err)
+	}
+	for i := range desk.List {
+		desk.List[i].App.Start++
+	}
+	if _, err := actor.Evidence(t.Context(), "", owner, 0); !desktop.HasCode(err, desktop.SnapshotNotFound) {
+		t.Errorf("got %v, want no snapshot", err)
+	}
+}
+
 func TestScreenTextForgesNoReplyOfAnAction(t *testing.T) {
 	modeldesk.Check(t, func(t *rapid.T) {
 		row := func() *desktop.Node {

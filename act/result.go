@@ -108,7 +108,7 @@ func (t *attempt) addSuccessor(result *Result, after *see.Look) {
 		if w.ID != t.before.Window().ID {
 			// The caller may know the owner from before its dialog opened.
 			known, picture = &snapshot.View{}, nil
-			if earlier := t.store.Newest(t.session, func(s *snapshot.Snapshot) bool { return s.View.Window().ID == w.ID }); earlier != nil {
+			if earlier := t.store.Newest(t.session, func(s *snapshot.Snapshot) bool { return s.View.Window().Is(w) }); earlier != nil {
 				known = earlier.View
 			}
 		}

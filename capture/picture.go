@@ -192,7 +192,7 @@ func (p *Picture) frontAt(at desktop.Point, windows []desktop.Window) (desktop.W
 // sameWindow finds was among windows, on screen and at the same size.
 func sameWindow(was desktop.Window, windows []desktop.Window) (desktop.Window, error) {
 	i := indexOf(windows, was.ID)
-	if i < 0 || windows[i].App.Process != was.App.Process {
+	if i < 0 || !windows[i].Is(was) {
 		return desktop.Window{}, errStale("window %d has closed", was.ID)
 	}
 	now := windows[i]

@@ -73,7 +73,7 @@ func (o *Observer) Look(ctx context.Context, w desktop.Window, opts LookOptions)
 		return o.lookAtApp(w.App, windows)
 	}
 	now, ok := FindWindow(windows, w.ID)
-	if !ok || now.App.Process != w.App.Process {
+	if !ok || !now.Is(w) {
 		o.memory.forget(w.ID)
 		return nil, desktop.Errorf(desktop.WindowNotFound, "window %d of %s has closed", w.ID, desktop.AppName(w.App.Name)).
 			WithHint("run `deskhand window list`")

@@ -53,7 +53,7 @@ func (c *Client) pair(ctx context.Context, w desktop.Window) (*pairing, error) {
 		if err != nil {
 			return nil, err
 		}
-		at := slices.IndexFunc(windows, func(o desktop.Window) bool { return o.ID == w.ID && o.App.Process == w.App.Process })
+		at := slices.IndexFunc(windows, w.Is)
 		if at < 0 {
 			return nil, windowClosed(w)
 		}
