@@ -90,11 +90,12 @@ func (t *attempt) keying(ctx context.Context, on *target, strokes func(ctx conte
 		}
 		return err
 	}
+	// A target has just passed its check.
 	if on == nil {
 		t.intent.Window = t.keyWindow()
-	}
-	if err := check(ctx); err != nil {
-		return nil, err
+		if err := check(ctx); err != nil {
+			return nil, err
+		}
 	}
 	w := t.intent.Window
 	return t.events(func(ctx context.Context, how desktop.Delivery) error {
