@@ -90,10 +90,9 @@ func (c *conn) tracked(ctx context.Context, window xproto.Window) (*tracker, pai
 		before := t.state().mark
 		var rearmed damage.SubtractCookie
 		var attributes xproto.GetWindowAttributesCookie
-		c.batch(func() {
+		if err := c.catchUpAfter(ctx, func() {
 			rearmed, attributes = damage.SubtractChecked(c.x, t.damage, 0, 0), xproto.GetWindowAttributes(c.x, window)
-		})
-		if err := c.catchUp(ctx); err != nil {
+		}); err != nil {
 			return nil, paintState{}, err
 		}
 		is, err := attributes.Reply()

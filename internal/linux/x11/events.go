@@ -87,6 +87,11 @@ func (c *conn) selectEvents(window xproto.Window, mask uint32) (release func()) 
 	})
 }
 
+// selectAgain repeats what has been asked for on window.
+func (c *conn) selectAgain(window xproto.Window) {
+	c.changeMasks(window, func(masks []uint32) []uint32 { return masks })
+}
+
 func (c *conn) changeMasks(window xproto.Window, change func([]uint32) []uint32) {
 	e := &c.events
 	e.maskMu.Lock()
@@ -107,14 +112,20 @@ func (c *conn) changeMasks(window xproto.Window, change func([]uint32) []uint32)
 
 // catchUp returns once listeners have heard every event that the server made
 // before the call.
-func (c *conn) catchUp(ctx context.Context) error {
+func (c *conn) catchUp(ctx context.Context) error { return c.catchUpAfter(ctx, func() {}) }
+
+// catchUpAfter is [conn.catchUp] in one write with the requests that issue makes.
+func (c *conn) catchUpAfter(ctx context.Context, issue func()) error {
 	mark, heard := c.events.marks.Add(1), make(chan struct{}, 1)
 	defer c.listen(func(event xgb.Event) {
 		if e, ok := event.(xproto.ClientMessageEvent); ok && e.Window == c.own && e.Data.Data32[0] == mark {
 			nudge(heard)
 		}
 	})()
-	c.sendMessage(c.own, 0, c.own, xproto.AtomInteger, mark)
+	c.batch(func() {
+		issue()
+		c.sendMessage(c.own, 0, c.own, xproto.AtomInteger, mark)
+	})
 	_, err := await(ctx, c, heard, time.Minute)
 	return err
 }

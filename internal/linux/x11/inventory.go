@@ -16,7 +16,7 @@ import (
 
 // Windows lists every window of every kind, front to back.
 func (s *Server) Windows(ctx context.Context) ([]desktop.Window, error) {
-	return ask(ctx, s, (*conn).windows)
+	return ask(ctx, s, func(c *conn) ([]desktop.Window, error) { return c.currentWindows(ctx) })
 }
 
 // Apps lists the programs that have a window, front to back.
@@ -49,7 +49,7 @@ func (s *Server) WindowAt(ctx context.Context, p desktop.Point) (desktop.WindowI
 		if err != nil || hit.Child == 0 {
 			return 0, err
 		}
-		windows, err := c.scan()
+		windows, _, err := c.scan()
 		for _, w := range windows {
 			if w.frame == hit.Child && w.viewable {
 				return desktop.WindowID(w.id), nil
@@ -65,10 +65,15 @@ func (c *conn) frameOf(window xproto.Window) xproto.Window {
 }
 
 func (c *conn) windows() ([]desktop.Window, error) {
+	windows, _, err := c.windowsAndSources()
+	return windows, err
+}
+
+func (c *conn) windowsAndSources() ([]desktop.Window, sources, error) {
 	current := c.property(c.root, "_NET_CURRENT_DESKTOP")
-	found, err := c.scan()
+	found, from, err := c.scan()
 	if err != nil {
-		return nil, err
+		return nil, from, err
 	}
 	space, _ := current.word()
 	// Toolkits park helper windows of one pixel, or off the screen.
@@ -103,7 +108,7 @@ func (c *conn) windows() ([]desktop.Window, error) {
 			w.App = app
 		}
 	}
-	return windows, nil
+	return windows, from, nil
 }
 
 // programOf groups windows by process, or by connection where the pid is unknown.

@@ -24,7 +24,7 @@ func (s *Server) locked(ctx context.Context, c *conn) (bool, error) {
 	}
 	// So does an open menu; but a locker also hides a whole display behind a
 	// window that no window manager can move, or is the compositor itself.
-	windows, err := c.scan()
+	windows, _, err := c.scan()
 	if err != nil {
 		return false, err
 	}

@@ -40,7 +40,7 @@ func (c *conn) watch(window xproto.Window) (changed chan struct{}, stop func()) 
 	undo := []func(){c.listen(func(event xgb.Event) {
 		switch e := event.(type) {
 		case xproto.PropertyNotifyEvent:
-			if telling[e.Atom] {
+			if telling[e.Atom] && (e.Window == window || e.Window == c.root) {
 				nudge(changed)
 			}
 		case xproto.MapNotifyEvent, xproto.UnmapNotifyEvent, xproto.ConfigureNotifyEvent, xproto.CirculateNotifyEvent,

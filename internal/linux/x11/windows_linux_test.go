@@ -3,6 +3,7 @@ package x11_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strconv"
@@ -58,6 +59,38 @@ func TestWindowsAreListedFrontToBack(t *testing.T) {
 	deskOK(t, err)
 	if len(apps) != 2 || apps[1].Name != "XTerm" || apps[1].BundleID != "xterm" || apps[1].Executable != "/usr/bin/xterm" || apps[1].Start == 0 {
 		t.Errorf("the apps are %+v", apps)
+	}
+}
+
+func TestTheKeptListOfWindowsMissesNoChange(t *testing.T) {
+	d := deskStart(t)
+	apps := []*app{d.appStart(t, "xterm"), d.appStart(t, "gtk")}
+	scanned := func() []desktop.Window {
+		server := d.another(t)
+		defer server.Close()
+		windows, err := server.Windows(t.Context())
+		deskOK(t, err)
+		return windows
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for step := range 60 {
+		id, n := windowArgument(apps[random.IntN(len(apps))].Window), strconv.Itoa(100+step)
+		changes := [][]string{
+			{"xdotool", "windowmove", id, n, n}, {"xdotool", "windowsize", id, n, n}, {"xdotool", "set_window", "--name", n, id},
+			{"xdotool", "windowminimize", id}, {"xdotool", "windowactivate", id}, {"xdotool", "windowraise", id},
+			{"xdotool", "set_desktop", strconv.Itoa(step % 2)}, {"wmctrl", "-i", "-r", id, "-b", "toggle,shaded"},
+			{"xprop", "-id", id, "-f", "_GTK_APPLICATION_ID", "8u", "-set", "_GTK_APPLICATION_ID", n},
+		}
+		change := changes[random.IntN(len(changes))]
+		d.run(t, change...)
+		// The window manager takes its time, so only a list between two equal scans can be judged.
+		deskEventually(t, "the windows' rest", func() (bool, any) {
+			before, kept, after := scanned(), d.list(t), scanned()
+			if slices.Equal(before, after) && !slices.Equal(kept, after) {
+				t.Fatalf("after %q the list is %+v, and a scan gives %+v", change, kept, after)
+			}
+			return slices.Equal(before, after), after
+		})
 	}
 }
 
