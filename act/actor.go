@@ -150,3 +150,11 @@ func (a *Actor) perform(ctx context.Context, session, verb string, opts Options,
 	}
 	return t.report(after, judged, settled)
 }
+
+// unlessUnobserved drops a check that has nothing to go by without a look.
+func (p plan) unlessUnobserved(t *attempt) plan {
+	if t.opts.NoObserve && t.opts.Expect == "" {
+		p.check = nil
+	}
+	return p
+}

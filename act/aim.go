@@ -3,19 +3,10 @@ package act
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/see"
 	"github.com/deskhand/deskhand/snapshot"
-)
-
-const (
-	// dwell keeps a button down long enough for an app that polls.
-	dwell = 15 * time.Millisecond
-	// replayDelay keeps modifiers down while a window manager holds the click
-	// back: the app gets it with the modifiers of that later moment.
-	replayDelay = 100 * time.Millisecond
 )
 
 // activate gives the keyboard to w and reads the window again, since what
@@ -39,18 +30,6 @@ func (t *attempt) activate(ctx context.Context, w desktop.Window, raise bool) er
 	}
 	// The app hears of its focus a moment after the window system gives it.
 	return t.await(ctx, quietForWindows+t.before.Lag, func() bool { return t.before.NoTree != nil || t.before.Focus() != nil })
-}
-
-// await reads the window again until ready holds, or patience is spent.
-func (t *attempt) await(ctx context.Context, patience time.Duration, ready func() bool) error {
-	for deadline := time.Now().Add(patience); ; {
-		if err := t.lookAgain(ctx, t.before.Window()); err != nil {
-			return err
-		}
-		if ready() || !t.waiter.Next(ctx, deadline) {
-			return ctx.Err()
-		}
-	}
 }
 
 // aim finds the point at which a pointer event reaches a target. For real input
@@ -240,43 +219,4 @@ func (t *attempt) controlAt(p desktop.Point, window desktop.WindowID) *snapshot.
 		found = e
 	}
 	return found
-}
-
-// gesture sends pointer events as one unit.
-func (t *attempt) gesture(ctx context.Context, w desktop.Window, how desktop.Delivery, modifiers desktop.Modifiers, events []desktop.Event) error {
-	if modifiers != 0 {
-		events = slices.Concat([]desktop.Event{{Kind: desktop.EventModifiers, Modifiers: modifiers}}, events,
-			[]desktop.Event{{Kind: desktop.EventPause, Wait: replayDelay}, {Kind: desktop.EventModifiers}})
-	}
-	sent, err := t.platform.Input.Send(ctx, w, how, events)
-	if err != nil && sent > 0 {
-		return desktop.AsError(err).AfterSending()
-	}
-	return err
-}
-
-func clickEvents(at desktop.Point, button desktop.Button, clicks int, hold time.Duration) []desktop.Event {
-	events := []desktop.Event{{Kind: desktop.EventMove, At: at}}
-	for n := 1; n <= clicks; n++ {
-		events = append(events,
-			desktop.Event{Kind: desktop.EventButtonDown, At: at, Button: button, Clicks: n},
-			desktop.Event{Kind: desktop.EventPause, Wait: hold},
-			desktop.Event{Kind: desktop.EventButtonUp, At: at, Button: button, Clicks: n})
-	}
-	return events
-}
-
-// pointing gives the routes that aim at a target and send a gesture there.
-func (t *attempt) pointing(on *target, modifiers desktop.Modifiers, events func(at desktop.Point) []desktop.Event) []route {
-	return t.events(func(ctx context.Context, how desktop.Delivery) error {
-		at, err := t.aim(ctx, on, how)
-		if err != nil {
-			return err
-		}
-		return t.gesture(ctx, on.window, how, modifiers, events(at))
-	})
-}
-
-func plainClick(at desktop.Point) []desktop.Event {
-	return clickEvents(at, desktop.LeftButton, 1, dwell)
 }

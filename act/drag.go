@@ -116,3 +116,10 @@ func (t *attempt) landing(ctx context.Context, end Place) (*attempt, error) {
 	other := &attempt{Actor: t.Actor, session: t.session, snap: snap, waiter: t.waiter}
 	return other, other.lookAgain(ctx, snap.View.Window())
 }
+
+// Places are both ends of a drag.
+func (d Drag) Places() ([]Place, error) {
+	from, fromErr := d.Place()
+	to, toErr := parsePlace(d.To, d.Coordinates)
+	return []Place{from, to}, cmp.Or(fromErr, toErr)
+}

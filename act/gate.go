@@ -3,7 +3,6 @@ package act
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"time"
 
@@ -100,206 +99,16 @@ func (t *attempt) lookAgain(ctx context.Context, w desktop.Window) error {
 	return t.opts.Agrees(look.Window(), look.Desktop)
 }
 
-// locate turns a coordinate into the screen point that still shows what the
-// snapshot's image showed there, and the window at that point.
-func (t *attempt) locate(ctx context.Context, p Place, windows []desktop.Window) (point desktop.Point, w desktop.Window, err error) {
-	if t.picture = t.snap.Picture; t.picture == nil {
-		return point, w, desktop.Errorf(desktop.SnapshotNotFound, "a coordinate needs a snapshot with a screenshot, and this one is text only").
-			WithHint("run `deskhand see --window-id %d --screenshot`, or name an element", t.snap.View.Window().ID)
-	}
-	if p.Global {
-		point, err = t.picture.Follow(desktop.Point{X: int(math.Round(p.x)), Y: int(math.Round(p.y))}, windows)
-	} else {
-		point, err = t.picture.ToScreen(p.x, p.y, windows)
-	}
-	if err != nil {
-		return point, w, err
-	}
-	w, err = t.picture.Confirm(ctx, point, windows, p.AllowChanged)
-	return point, w, err
-}
-
-// target is a place that has passed the re-check.
-type target struct {
-	window desktop.Window
-	// element is as it is now. It is nil for a coordinate.
-	element *snapshot.Element
-	// shown is as the snapshot had it.
-	shown *snapshot.Element
-	place Place
-	point desktop.Point
-}
-
-// fits says which elements a label should mean, where several have it.
-type fits func(*snapshot.Element) bool
-
-// find resolves a place in the snapshot and checks it against the live window.
-// It becomes the subject of the reply and the receipt.
-func (t *attempt) find(ctx context.Context, p Place, prefer fits) (*target, error) {
-	found, err := t.resolve(ctx, p, prefer)
-	if err != nil {
-		return nil, err
-	}
-	t.about(found)
-	return found, nil
-}
-
-func (t *attempt) about(found *target) {
-	t.intent.Window, t.subject = found.window, "at "+found.point.String()
-	if e := found.element; e != nil {
-		t.intent.Role, t.intent.Label, t.subject = e.Role, e.Name, found.shown.Describe()
-	}
-}
-
-func (t *attempt) resolve(ctx context.Context, p Place, prefer fits) (*target, error) {
-	if p.isPoint {
-		point, w, err := t.locate(ctx, p, t.before.Desktop)
-		if err != nil {
-			return nil, err
-		}
-		if root := t.before.First(func(e *snapshot.Element) bool { return e.Window == w.ID }); root != nil && root.Blocked {
-			return nil, t.blocked("that point")
-		}
-		return &target{window: w, place: p, point: point}, nil
-	}
-	shown := t.snap.Element(p.id)
-	if p.id == 0 {
-		var err error
-		if shown, err = matchLabel(t.snap, p.label, t.opts.Within, prefer); err != nil {
-			return nil, err
-		}
-	} else if shown == nil {
-		return nil, desktop.Errorf(desktop.ElementNotFound, "snapshot %s does not hold %s", t.snap.ID, p.id).
-			WithHint("use an ID that this snapshot showed, or leave out --snapshot")
-	}
-	found, err := t.recheck(ctx, shown)
-	if desktop.HasCode(err, desktop.ElementDisabled) {
-		// A form enables its button a moment after it has been filled in.
-		enabled := func() bool {
-			live := t.before.ByHandle(shown.Handle)
-			return live == nil || !live.State.Has(desktop.Disabled)
-		}
-		if err := t.await(ctx, cmp.Or(t.opts.WaitFor.Std(), firstEffect), enabled); err != nil {
-			return nil, err
-		}
-		return t.recheck(ctx, shown)
-	}
-	return found, err
-}
-
-func (t *attempt) blocked(what string) error {
-	return desktop.Errorf(desktop.TargetBlocked, "%s is behind the modal %s", what, see.TopModal(t.before.View).Describe()).
-		WithHint("run `deskhand see` and answer that dialog first")
-}
-
-// recheck makes sure that an element is still the one that the snapshot showed,
-// and that a person could use it.
-func (t *attempt) recheck(ctx context.Context, shown *snapshot.Element) (*target, error) {
-	w, ok := t.before.WindowByID(shown.Window)
-	if !ok {
-		return nil, stale("the window of %s has closed", shown.Describe())
-	}
-	live, err := t.current(ctx, w, shown)
-	if err != nil {
-		return nil, err
-	}
-	// The window's read may have been reused; the element's own is always new.
-	if t.before.Reused && live.Role.IsControl() {
-		details, err := t.platform.Reader.ReadElement(ctx, w, live.Handle)
-		if err != nil && !desktop.HasCode(err, desktop.ElementNotFound) {
-			return nil, err
-		}
-		if err != nil || !t.stillReads(details.Node) {
-			if t.before, err = t.observer.Look(ctx, t.before.Window(), see.LookOptions{Fresh: true}); err != nil {
-				return nil, err
-			}
-			return t.recheck(ctx, shown)
-		}
-	}
-	switch {
-	case live.Blocked:
-		return nil, t.blocked(shown.Describe())
-	case live.State.Has(desktop.Disabled) && shown.State.Has(desktop.Disabled):
-		return nil, desktop.Errorf(desktop.ElementDisabled, "%s is disabled", shown.Describe()).WithHint("do first whatever enables it")
-	case live.State.Has(desktop.Disabled):
-		return nil, stale("%s has been disabled since the snapshot", shown.Describe())
-	}
-	return &target{window: w, element: live, shown: shown}, nil
-}
-
-// stillReads reports whether a new read of one node agrees with the window's.
-func (t *attempt) stillReads(now *desktop.Node) bool {
-	for was := range t.before.Lineage(now.Handle) {
-		const decisive = desktop.Disabled | desktop.Checked
-		return was.Name == now.Name && was.Value == now.Value && was.State&decisive == now.State&decisive
-	}
-	return true
-}
-
-// current finds the live counterpart of an element, in view or scrolled away.
-func (t *attempt) current(ctx context.Context, w desktop.Window, shown *snapshot.Element) (*snapshot.Element, error) {
-	look := t.before
-	live := look.ByHandle(shown.Handle)
-	if live == nil {
-		var err error
-		look, err = t.observer.ReadPart(ctx, w, cmp.Or(shown.Container, shown.Handle))
-		if err != nil && !desktop.HasCode(err, desktop.ElementNotFound) {
-			return nil, err
-		}
-		if err == nil {
-			live = look.ByHandle(shown.Handle)
-		}
-		// Out of the window's tree, only being scrolled away is innocent.
-		if live == nil || !live.State.Has(desktop.Offscreen) {
-			return nil, stale("%s is gone, or no longer shown", shown.Describe())
-		}
-		live.Blocked = t.blockedAbove(shown)
-		if live.Name == "" && shown.Container == "" {
-			// Its name came from a label beside it, which was not read.
-			live.Name = shown.Name
-		}
-	}
-	if live.Role != shown.Role || live.Name != shown.Name && shown.Parent >= 0 {
-		return nil, stale("%s is now %s", shown.Describe(), live.Describe())
-	}
-	context := live.Context
-	if shown.Container != "" {
-		context = ""
-		for ancestor := range look.Lineage(live.Handle) {
-			if ancestor.Handle == shown.Container {
-				context = see.LeadingText(ancestor)
-			}
-		}
-	}
-	if shown.Context != "" && context != shown.Context {
-		return nil, stale("%s belonged to %s, and now belongs to %s", shown.Describe(), quoteShort(shown.Context), quoteShort(context))
-	}
-	return live, nil
-}
-
-// anchor is the nearest element around a scrolled-away one that is in view.
-func (t *attempt) anchor(shown *snapshot.Element) *snapshot.Element {
-	for _, view := range []*snapshot.View{t.snap.View, t.snap.Extra} {
-		e := view.ByHandle(shown.Handle)
-		if e == nil {
-			continue
-		}
-		for ancestor := range view.Ancestors(e) {
-			if live := t.before.ByHandle(ancestor.Handle); live != nil {
-				return live
-			}
-		}
-	}
-	return nil
-}
-
-func (t *attempt) blockedAbove(shown *snapshot.Element) bool {
-	modal, anchor := see.TopModal(t.before.View), t.anchor(shown)
-	if modal == nil {
-		return false
-	}
-	// A page that holds the dialog is not blocked itself, though its content is.
-	return anchor == nil || anchor.Blocked || slices.Contains(slices.Collect(t.before.Ancestors(modal)), anchor)
-}
-
 func quoteShort(text string) string { return desktop.Quote(snapshot.Shorten(text, 120)) }
+
+// await reads the window again until ready holds, or patience is spent.
+func (t *attempt) await(ctx context.Context, patience time.Duration, ready func() bool) error {
+	for deadline := time.Now().Add(patience); ; {
+		if err := t.lookAgain(ctx, t.before.Window()); err != nil {
+			return err
+		}
+		if ready() || !t.waiter.Next(ctx, deadline) {
+			return ctx.Err()
+		}
+	}
+}

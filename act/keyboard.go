@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/see"
@@ -173,87 +172,4 @@ func (t *attempt) sendStrokes(ctx context.Context, w desktop.Window, how desktop
 		}
 	}
 	return nil
-}
-
-// interference notices a person, or a dialog, taking over in the middle of input.
-type interference struct {
-	platform *desktop.Platform
-	window   desktop.Window
-	pointer  desktop.Point
-	windows  []desktop.Window
-}
-
-func (t *attempt) watchInterference(ctx context.Context, w desktop.Window) (*interference, error) {
-	pointer, err := t.platform.Input.Pointer(ctx)
-	if err != nil {
-		return nil, err
-	}
-	windows, err := t.platform.Inventory.Windows(ctx)
-	return &interference{t.platform, w, pointer, windows}, err
-}
-
-func (g *interference) check(ctx context.Context) error {
-	stop := func(why string) error {
-		return desktop.Errorf(desktop.Interrupted, "%s", why).WithHint("run `deskhand see`, then send the rest")
-	}
-	pointer, err := g.platform.Input.Pointer(ctx)
-	if err != nil {
-		return err
-	}
-	// A nudged desk moves a mouse by a point or two.
-	const tremor = 3
-	if max(pointer.X-g.pointer.X, g.pointer.X-pointer.X, pointer.Y-g.pointer.Y, g.pointer.Y-pointer.Y) > tremor {
-		return stop("the pointer was moved")
-	}
-	windows, err := g.platform.Inventory.Windows(ctx)
-	if err != nil {
-		return err
-	}
-	if _, open := see.FindWindow(windows, g.window.ID); !open {
-		return stop("the window closed")
-	}
-	for _, w := range windows {
-		was, known := see.FindWindow(g.windows, w.ID)
-		switch {
-		case !known && see.Listable(w) && w.App.Process == g.window.App.Process:
-			return stop("a dialog or window opened")
-		case w.Focused && !was.Focused && w.Kind != desktop.PopupWindow:
-			return stop("the focus moved to another window")
-		}
-	}
-	return nil
-}
-
-func keyEvent(chord desktop.Chord, hold time.Duration) desktop.Event {
-	return desktop.Event{Kind: desktop.EventKey, Modifiers: chord.Modifiers, Key: chord.Key, Wait: hold}
-}
-
-func keyStroke(modifiers desktop.Modifiers, key desktop.Key) []desktop.Event {
-	return []desktop.Event{keyEvent(desktop.Chord{Modifiers: modifiers, Key: key}, 0)}
-}
-
-// textStrokes cuts text into strokes, ending one after each key that can open a dialog.
-func textStrokes(text string, delay time.Duration) [][]desktop.Event {
-	const longestStroke = 32
-	var strokes [][]desktop.Event
-	var stroke []desktop.Event
-	for _, char := range text {
-		event := desktop.Event{Kind: desktop.EventChar, Char: char}
-		switch char {
-		case '\n':
-			event = keyEvent(desktop.Chord{Key: "return"}, 0)
-		case '\t':
-			event = keyEvent(desktop.Chord{Key: "tab"}, 0)
-		}
-		if stroke = append(stroke, event); delay > 0 {
-			stroke = append(stroke, desktop.Event{Kind: desktop.EventPause, Wait: delay})
-		}
-		if len(stroke) >= longestStroke || char == '\n' || delay > 0 {
-			strokes, stroke = append(strokes, stroke), nil
-		}
-	}
-	if stroke != nil {
-		strokes = append(strokes, stroke)
-	}
-	return strokes
 }

@@ -114,3 +114,32 @@ func describeAll(found []candidate) []string {
 	}
 	return descriptions
 }
+
+// hasLabel reports whether a label is the whole name of an element that is ready
+// for an action, and whether it is that of any which the action would choose.
+func hasLabel(snap *snapshot.Snapshot, label, within string) (ready, present bool) {
+	role, name := see.SplitRole(label)
+	wanted := see.FoldLabel(name)
+	for _, view := range []*snapshot.View{snap.View, snap.Extra} {
+		for e := range view.All() {
+			if see.FoldLabel(e.Name) != wanted || e.Parent < 0 || role != "" && e.Role != role || within != "" && !(candidate{e, view}).within(within) {
+				continue
+			}
+			if !e.Blocked && e.Role.IsControl() && !e.State.Has(desktop.Disabled) {
+				return true, true
+			}
+			present = true
+		}
+	}
+	if !present {
+		return false, false
+	}
+	// With no such control, one that has the label as a part of its name would win.
+	chosen, err := matchLabel(snap, label, within, nil)
+	if err != nil {
+		return false, desktop.HasCode(err, desktop.TargetBlocked)
+	}
+	present = see.FoldLabel(chosen.Name) == wanted
+	isText := chosen.Role == desktop.RoleStaticText || chosen.Role == desktop.RoleHeading
+	return present && !chosen.Role.IsControl() && (!isText || role != ""), present
+}

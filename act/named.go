@@ -93,13 +93,3 @@ func (t *attempt) planVerb(on *target, verb desktop.Verb) plan {
 	}
 	return planned.unlessUnobserved(t)
 }
-
-// reached makes a check of a state that the window did not have before.
-func (t *attempt) reached(holds func(after *see.Look) bool) check {
-	return func(_ context.Context, after *see.Look) verdict {
-		if after != nil && holds(after) {
-			return confirmed
-		}
-		return unverified
-	}
-}

@@ -91,3 +91,6 @@ func required(p Place, err error) (Place, error) {
 }
 
 func errorOf(_ Place, err error) error { return err }
+
+// Element is the ID that p names, or 0.
+func (p Place) Element() snapshot.ElementID { return p.id }

@@ -119,14 +119,6 @@ func (t *attempt) planChords(ctx context.Context, on *target, chords []desktop.C
 	}}.unlessUnobserved(t), err
 }
 
-// unlessUnobserved drops a check that has nothing to go by without a look.
-func (p plan) unlessUnobserved(t *attempt) plan {
-	if t.opts.NoObserve && t.opts.Expect == "" {
-		p.check = nil
-	}
-	return p
-}
-
 // describeChords only counts the keys that type a character.
 func describeChords(chords []desktop.Chord) string {
 	const mostNamed = 6

@@ -123,3 +123,11 @@ func (t *attempt) addSuccessor(result *Result, after *see.Look) {
 	}
 	result.ChangeList = see.FitChanges(changes, after.View, t.opts.Budget, append([]string{result.Headline()}, result.Notes...)...)
 }
+
+// Kept is the successor, or nil.
+func (r *Result) Kept() *string { return r.SnapshotID }
+
+// Recap is the headline with the notes, and none of the changes.
+func (r *Result) Recap() string {
+	return strings.Join(append([]string{r.Headline()}, r.Notes...), "; ")
+}

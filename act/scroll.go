@@ -93,10 +93,6 @@ func (a *Actor) Scroll(ctx context.Context, session string, s Scroll) (*Result, 
 	})
 }
 
-func wheelEvents(at, wheel desktop.Point) []desktop.Event {
-	return []desktop.Event{{Kind: desktop.EventMove, At: at}, {Kind: desktop.EventScroll, At: at, Wheel: wheel}}
-}
-
 // findScrolled finds the named target, or else the largest content that scrolls.
 func (t *attempt) findScrolled(ctx context.Context, place Place) (*target, error) {
 	if place.given() {

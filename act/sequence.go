@@ -4,31 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/see"
 	"github.com/deskhand/deskhand/snapshot"
 )
-
-// Kept is the successor, or nil.
-func (r *Result) Kept() *string { return r.SnapshotID }
-
-// Recap is the headline with the notes, and none of the changes.
-func (r *Result) Recap() string {
-	return strings.Join(append([]string{r.Headline()}, r.Notes...), "; ")
-}
-
-// Element is the ID that p names, or 0.
-func (p Place) Element() snapshot.ElementID { return p.id }
-
-// Places are both ends of a drag.
-func (d Drag) Places() ([]Place, error) {
-	from, fromErr := d.Place()
-	to, toErr := parsePlace(d.To, d.Coordinates)
-	return []Place{from, to}, cmp.Or(fromErr, toErr)
-}
 
 // Sequence carries the evidence from each of several actions to the next, and
 // sums up what they changed. It is for one goroutine.
@@ -195,35 +176,6 @@ func (s *Sequence) awaitLabel(ctx context.Context, label, within string, textWil
 func hasDialog(snap *snapshot.Snapshot) bool {
 	_, err := dialogOf(snap.View)
 	return !desktop.HasCode(err, NoDialog)
-}
-
-// hasLabel reports whether a label is the whole name of an element that is ready
-// for an action, and whether it is that of any which the action would choose.
-func hasLabel(snap *snapshot.Snapshot, label, within string) (ready, present bool) {
-	role, name := see.SplitRole(label)
-	wanted := see.FoldLabel(name)
-	for _, view := range []*snapshot.View{snap.View, snap.Extra} {
-		for e := range view.All() {
-			if see.FoldLabel(e.Name) != wanted || e.Parent < 0 || role != "" && e.Role != role || within != "" && !(candidate{e, view}).within(within) {
-				continue
-			}
-			if !e.Blocked && e.Role.IsControl() && !e.State.Has(desktop.Disabled) {
-				return true, true
-			}
-			present = true
-		}
-	}
-	if !present {
-		return false, false
-	}
-	// With no such control, one that has the label as a part of its name would win.
-	chosen, err := matchLabel(snap, label, within, nil)
-	if err != nil {
-		return false, desktop.HasCode(err, desktop.TargetBlocked)
-	}
-	present = see.FoldLabel(chosen.Name) == wanted
-	isText := chosen.Role == desktop.RoleStaticText || chosen.Role == desktop.RoleHeading
-	return present && !chosen.Role.IsControl() && (!isText || role != ""), present
 }
 
 // look reads the window of the current snapshot or, once that has closed, its owner.

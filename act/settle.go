@@ -167,3 +167,13 @@ func (t *attempt) interrupted(failure error, judged verdict) verdict {
 	}
 	return verdict{receipts.Indeterminate, "it may have been sent: " + failure.Error(), failure}
 }
+
+// reached makes a check of a state that the window did not have before.
+func (t *attempt) reached(holds func(after *see.Look) bool) check {
+	return func(_ context.Context, after *see.Look) verdict {
+		if after != nil && holds(after) {
+			return confirmed
+		}
+		return unverified
+	}
+}

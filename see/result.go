@@ -152,3 +152,6 @@ func (r Result) imageLines() []string {
 	}
 	return []string{line + strings.Join(mapped(r.Files, func(file File) string { return " " + desktop.Quote(file.Path) }), "")}
 }
+
+// Kept is the snapshot that the reply made, or nil.
+func (h Observed) Kept() *string { return h.SnapshotID }

@@ -235,3 +235,19 @@ func mapped[T, U any](items []T, convert func(T) U) []U {
 	}
 	return converted
 }
+
+// Agrees checks that t, if given, can mean the window that a snapshot covers.
+func (t Target) Agrees(w desktop.Window, windows []desktop.Window) error {
+	if !t.Given() || w.ID == 0 {
+		return nil
+	}
+	named, err := t.Windows(windows, Loosely)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(named, func(other desktop.Window) bool { return other.ID == w.ID || ownedBy(other, w.ID, windows) }) {
+		return nil
+	}
+	return desktop.Errorf(desktop.InvalidArgument, "the snapshot is of %s, which is not the window that the flags name", DescribeWindow(w)).
+		WithHint("leave out the window's flags, or run `deskhand see` on that window")
+}

@@ -108,6 +108,3 @@ func (o *Observer) held(ctx context.Context, session string, id snapshot.Element
 	}
 	return snap.Element(id), snap.View.Window(), nil
 }
-
-// Kept is the snapshot that the reply made, or nil.
-func (h Observed) Kept() *string { return h.SnapshotID }

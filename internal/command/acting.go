@@ -98,3 +98,11 @@ func actionCommand() *Command {
 		Example: "deskhand action increment --on e9",
 	}, (*act.Actor).Named)
 }
+
+func selectTextCommand() *Command {
+	return defineAction(Spec{
+		Name:    "select-text",
+		Summary: "Select text in a field, or put the caret beside it",
+		Example: "deskhand select-text draft --on e12\ndeskhand select-text cat --prefix \"black \" --selection-type cursor_after --on e12",
+	}, (*act.Actor).SelectText)
+}

@@ -4,17 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/deskhand/deskhand/act"
 	"github.com/deskhand/deskhand/desktop"
-	"github.com/deskhand/deskhand/receipts"
 	"github.com/deskhand/deskhand/see"
-	"github.com/deskhand/deskhand/snapshot"
 )
 
 const (
@@ -48,70 +43,6 @@ func batchCommand() *Command {
 		Destructive: true,
 		Deadline:    10 * time.Minute,
 	}, runBatch, prepareBatch)
-}
-
-// step is a command whose arguments have been checked.
-type step struct {
-	*Command
-	args any
-}
-
-func (s step) field(name string) (Field, bool) {
-	at := slices.IndexFunc(s.Fields(), func(f Field) bool { return f.Name == name })
-	if at < 0 {
-		return Field{}, false
-	}
-	return s.Fields()[at], true
-}
-
-// namesTarget reports whether the step names a snapshot or a window, as an element ID does.
-func (s step) namesTarget() bool {
-	return slices.ContainsFunc(s.Fields(), func(f Field) bool {
-		_, isID := snapshot.ParseElementID(f.in(s.args).String())
-		return isID && slices.Contains([]string{"on", "root"}, f.Name) ||
-			f.IsSet(s.args) && slices.Contains([]string{"snapshot", "since", "app", "pid", "window_id", "window_title", "window_index"}, f.Name)
-	})
-}
-
-// showsWindow reports whether the step leaves a snapshot without needing one.
-func (s step) showsWindow() bool {
-	return slices.Contains([]string{"see", "find", "state", "dialog list", "open", "app launch", "app switch", "app relaunch"}, s.Name)
-}
-
-// inherit gives the step those of the batch's arguments that it takes and leaves
-// unset, unless together they contradict its own, as a window does `mode: screen`.
-func (s step) inherit(shared any) {
-	raw, _ := Marshal(shared)
-	object, _ := ParseObject(raw)
-	var taken []Field
-	for name, value := range object {
-		if f, ok := s.field(name); ok && !f.IsSet(s.args) && f.setJSON(s.args, value) == nil {
-			taken = append(taken, f)
-		}
-	}
-	if s.validate(s.args) != nil {
-		for _, f := range taken {
-			f.in(s.args).SetZero()
-		}
-	}
-}
-
-// gate gives the options and places of a step that passes the snapshot gate, or nil.
-func (s step) gate() (*act.Options, []act.Place) {
-	shared, ok := s.args.(interface{ Shared() *act.Options })
-	if !ok {
-		return nil, nil
-	}
-	// Validation has passed, so the places can be read.
-	switch args := s.args.(type) {
-	case interface{ Places() ([]act.Place, error) }:
-		places, _ := args.Places()
-		return shared.Shared(), places
-	case interface{ Place() (act.Place, error) }:
-		place, _ := args.Place()
-		return shared.Shared(), []act.Place{place}
-	}
-	return shared.Shared(), nil
 }
 
 // checkSteps validates every step, and that each action will have a snapshot.
@@ -223,102 +154,4 @@ func runStep(ctx context.Context, call *Call, sequence *act.Sequence, s step) Re
 		sequence.Refresh(ctx)
 	}
 	return response
-}
-
-// stepReport is how one step ended.
-type stepReport struct {
-	Step    int    `json:"step"`
-	Command string `json:"command"`
-	// Outcome is set for an action, and Data for a step that only reads.
-	Outcome *receipts.Outcome `json:"outcome,omitempty"`
-	Data    Result            `json:"data,omitempty"`
-	Summary string            `json:"summary,omitempty"`
-	Receipt *receipts.Receipt `json:"receipt,omitempty"`
-}
-
-type batchResult struct {
-	// Steps are those that were reached.
-	Steps []stepReport `json:"steps"`
-	Total int          `json:"step_count"`
-	// Dispatched numbers the steps that reached, or may have reached, an app.
-	Dispatched []int `json:"dispatched_steps"`
-	Failed     int   `json:"failed_step,omitempty"`
-	act.Summary
-
-	attachments []receipts.Attachment
-}
-
-func (r *batchResult) add(s step, response Response) {
-	report := stepReport{Step: len(r.Steps) + 1, Command: s.Name, Outcome: response.Outcome, Receipt: response.Receipt}
-	action, hasHeadline := response.Result.(interface{ Recap() string })
-	switch {
-	case hasHeadline:
-		report.Summary = action.Recap()
-	case response.Result == nil && response.Outcome != nil:
-		report.Summary = s.Name + ": " + string(response.Outcome.State)
-	case response.Result == nil:
-		report.Summary = s.Name + ": failed"
-	default:
-		report.Data = response.Result
-	}
-	if attaching, ok := response.Result.(Attaching); ok {
-		r.attachments = append(r.attachments, attaching.Attachments()...)
-	}
-	if response.Outcome != nil && response.Outcome.Dispatched {
-		r.Dispatched = append(r.Dispatched, report.Step)
-	}
-	r.Steps = append(r.Steps, report)
-}
-
-// ActionOutcome is no better than that of the weakest step.
-func (r *batchResult) ActionOutcome() *receipts.Outcome {
-	state, mechanism := receipts.ConfirmedNoChange, receipts.Mechanism("")
-	for _, number := range r.Dispatched {
-		own := r.Steps[number-1].Outcome
-		if state != receipts.DispatchedUnverified {
-			state = own.State
-		}
-		if mechanism != receipts.GlobalEvents {
-			mechanism = own.Mechanism
-		}
-	}
-	switch {
-	case r.Failed == 0:
-	case len(r.Dispatched) == 0:
-		state = receipts.Refused
-	case r.Dispatched[0] != r.Failed || state.Succeeded():
-		state = receipts.Partial
-	}
-	outcome := receipts.NewOutcome(state, mechanism)
-	outcome.Units = len(r.Dispatched)
-	return outcome
-}
-
-func (r *batchResult) TargetWindow() desktop.Window { return r.Window }
-
-func (r *batchResult) Attachments() []receipts.Attachment { return r.attachments }
-
-func (r *batchResult) Brief() any {
-	return map[string]any{"snapshot_id": r.SnapshotID, "dispatched_steps": r.Dispatched}
-}
-
-func (r *batchResult) Text() string {
-	var lines []string
-	for _, s := range r.Steps {
-		text := s.Summary
-		if s.Data != nil {
-			text = s.Command + ": " + strings.ReplaceAll(s.Data.Text(), "\n", "\n  ")
-		}
-		lines = append(lines, strconv.Itoa(s.Step)+" "+text)
-	}
-	if r.Failed > 0 {
-		lines = append(lines, fmt.Sprintf("stopped at step %d of %d; steps dispatched: %v", r.Failed, r.Total, r.Dispatched))
-	}
-	if r.Warning != "" {
-		lines = append(lines, "warning: "+r.Warning)
-	}
-	if r.SnapshotID != nil {
-		lines = append(lines, "snapshot "+*r.SnapshotID)
-	}
-	return strings.Join(append(lines, r.Lines()...), "\n")
 }

@@ -86,18 +86,3 @@ func (c *Caller) PrepareStep(name string, raw json.RawMessage) (json.RawMessage,
 	}
 	return Marshal(args)
 }
-
-// ReadStdin reads all of standard input, and refuses more than limit bytes.
-func (c *Caller) ReadStdin(limit int) ([]byte, error) {
-	if c.Stdin == nil {
-		return nil, desktop.Errorf(desktop.InvalidArgument, "there is no standard input here").WithHint("give the content as an argument")
-	}
-	data, err := io.ReadAll(io.LimitReader(c.Stdin, int64(limit)+1))
-	if err != nil {
-		return nil, desktop.Errorf(desktop.FileIO, "cannot read standard input: %w", err).WithHint("pipe the content in")
-	}
-	if len(data) > limit {
-		return nil, desktop.Errorf(desktop.LimitExceeded, "standard input is over the limit of %d bytes", limit).WithHint("send it in parts")
-	}
-	return data, nil
-}

@@ -2,9 +2,6 @@ package command
 
 import (
 	"context"
-	"net/url"
-	"os"
-	"strings"
 
 	"github.com/deskhand/deskhand/bridge"
 	"github.com/deskhand/deskhand/desktop"
@@ -63,40 +60,6 @@ func openCommand() *Command {
 		}
 		return resolveProgram(&r.App)
 	})
-}
-
-// resolveProgram makes a path absolute, since the host has another working folder.
-func resolveProgram(name *string) (err error) {
-	if strings.HasPrefix(*name, "./") || strings.HasPrefix(*name, "../") || strings.HasPrefix(*name, "~/") {
-		*name, err = Absolute(*name)
-	}
-	return err
-}
-
-// resolveDocument makes a file's path absolute, and leaves a URL as it is.
-func resolveDocument(document *string) error {
-	if *document == "" {
-		return desktop.Errorf(desktop.InvalidArgument, "there is nothing to open").WithHint("name a file, a folder or a URL")
-	}
-	path, err := existing(*document)
-	if err == nil {
-		*document = path
-	} else if link, malformed := url.Parse(*document); malformed == nil && link.Scheme != "" {
-		return nil
-	}
-	return err
-}
-
-// existing is the absolute path of a file or folder that is there.
-func existing(path string) (string, error) {
-	absolute, err := Absolute(path)
-	if err != nil {
-		return "", err
-	}
-	if _, err := os.Stat(absolute); err != nil {
-		return "", desktop.Errorf(desktop.FileIO, "cannot find %s", desktop.Quote(absolute)).WithHint("check the path; a URL needs its scheme, such as https://")
-	}
-	return absolute, nil
 }
 
 func appSwitchCommand() *Command {

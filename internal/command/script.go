@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"os"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/internal/osascript"
@@ -29,26 +28,4 @@ func scriptCommand() *Command {
 		s.Source = string(source)
 		return err
 	})
-}
-
-// readInput reads a regular file, or standard input for "-", of at most limit bytes.
-func (c *Caller) readInput(path string, limit int) ([]byte, error) {
-	if path == Stream {
-		return c.ReadStdin(limit)
-	}
-	path, err := existing(path)
-	if err != nil {
-		return nil, err
-	}
-	switch info, err := os.Stat(path); {
-	case err != nil || !info.Mode().IsRegular():
-		return nil, desktop.Errorf(desktop.FileIO, "%s is not a regular file", desktop.Quote(path)).WithHint("name a file, or - for standard input")
-	case info.Size() > int64(limit):
-		return nil, desktop.Errorf(desktop.LimitExceeded, "%s is over the limit of %d bytes", desktop.Quote(path), limit).WithHint("give a smaller file")
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, desktop.Errorf(desktop.FileIO, "cannot read the file: %w", err).WithHint("check its permissions")
-	}
-	return data, nil
 }

@@ -1,18 +1,10 @@
 package command
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"mime"
-	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/deskhand/deskhand/act"
 	"github.com/deskhand/deskhand/desktop"
@@ -61,43 +53,6 @@ func pasteCommand() *Command {
 		Details: "Plain text goes straight into a field that takes it. Anything else borrows the clipboard until the app has read it.",
 		Example: "deskhand paste \"long text\" --on e12\ndeskhand paste --file-path chart.png --app Writer --foreground",
 	}, (*act.Actor).Paste, func(_ *Caller, p *act.Paste) error { return loadPayload(&p.Payload) })
-}
-
-// loadPayload reads a payload's file in the calling process, and settles its type.
-func loadPayload(p *act.Payload) error {
-	if p.FilePath == "" || p.Text != "" || len(p.Data) > 0 {
-		return nil
-	}
-	path, err := Absolute(p.FilePath)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-	case !info.Mode().IsRegular() || info.Size() == 0 || info.Size() > act.MaxPayloadBytes:
-		err = errors.New("it must be a regular file of 1 byte to 10 MB")
-	default:
-		p.Data, err = os.ReadFile(path)
-	}
-	if err != nil {
-		return desktop.Errorf(desktop.FileIO, "cannot read %s: %w", desktop.Quote(path), err).WithHint("name a file that you can read")
-	}
-	sniffed, _, _ := mime.ParseMediaType(http.DetectContentType(p.Data))
-	if strings.HasPrefix(sniffed, "text/") {
-		// Markup is pasted as its source, unless its type is given.
-		sniffed = desktop.ClipText
-	}
-	if p.FilePath, p.Type = "", cmp.Or(p.Type, sniffed); p.Type == desktop.ClipText {
-		p.Data, err = withoutBOM(p.Data)
-	}
-	return err
-}
-
-// withoutBOM gives text in UTF-8, however its byte order mark says it is encoded.
-func withoutBOM(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
 }
 
 type aliasInfo struct {

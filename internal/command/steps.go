@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/deskhand/deskhand/act"
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/snapshot"
 )
 
 // The limits of a batch.
@@ -147,4 +150,68 @@ func prepareStep(caller *Caller, cmd *Command, object Object) (json.RawMessage, 
 		return nil, err
 	}
 	return Marshal(object)
+}
+
+// step is a command whose arguments have been checked.
+type step struct {
+	*Command
+	args any
+}
+
+func (s step) field(name string) (Field, bool) {
+	at := slices.IndexFunc(s.Fields(), func(f Field) bool { return f.Name == name })
+	if at < 0 {
+		return Field{}, false
+	}
+	return s.Fields()[at], true
+}
+
+// namesTarget reports whether the step names a snapshot or a window, as an element ID does.
+func (s step) namesTarget() bool {
+	return slices.ContainsFunc(s.Fields(), func(f Field) bool {
+		_, isID := snapshot.ParseElementID(f.in(s.args).String())
+		return isID && slices.Contains([]string{"on", "root"}, f.Name) ||
+			f.IsSet(s.args) && slices.Contains([]string{"snapshot", "since", "app", "pid", "window_id", "window_title", "window_index"}, f.Name)
+	})
+}
+
+// showsWindow reports whether the step leaves a snapshot without needing one.
+func (s step) showsWindow() bool {
+	return slices.Contains([]string{"see", "find", "state", "dialog list", "open", "app launch", "app switch", "app relaunch"}, s.Name)
+}
+
+// inherit gives the step those of the batch's arguments that it takes and leaves
+// unset, unless together they contradict its own, as a window does `mode: screen`.
+func (s step) inherit(shared any) {
+	raw, _ := Marshal(shared)
+	object, _ := ParseObject(raw)
+	var taken []Field
+	for name, value := range object {
+		if f, ok := s.field(name); ok && !f.IsSet(s.args) && f.setJSON(s.args, value) == nil {
+			taken = append(taken, f)
+		}
+	}
+	if s.validate(s.args) != nil {
+		for _, f := range taken {
+			f.in(s.args).SetZero()
+		}
+	}
+}
+
+// gate gives the options and places of a step that passes the snapshot gate, or nil.
+func (s step) gate() (*act.Options, []act.Place) {
+	shared, ok := s.args.(interface{ Shared() *act.Options })
+	if !ok {
+		return nil, nil
+	}
+	// Validation has passed, so the places can be read.
+	switch args := s.args.(type) {
+	case interface{ Places() ([]act.Place, error) }:
+		places, _ := args.Places()
+		return shared.Shared(), places
+	case interface{ Place() (act.Place, error) }:
+		place, _ := args.Place()
+		return shared.Shared(), []act.Place{place}
+	}
+	return shared.Shared(), nil
 }

@@ -132,3 +132,32 @@ func (c *conn) now(ctx context.Context) (xproto.Timestamp, error) {
 	xproto.ChangeProperty(c.x, xproto.PropModeAppend, c.own, xproto.AtomInteger, xproto.AtomInteger, 8, 0, nil)
 	return await(ctx, c, times, time.Minute)
 }
+
+// pause waits from the moment that the server has taken what was sent.
+func (c *conn) pause(ctx context.Context, wait time.Duration) error {
+	if wait <= 0 {
+		return nil
+	}
+	if err := c.sync(); err != nil {
+		return err
+	}
+	if _, err := await[struct{}](ctx, c, nil, wait); !errors.Is(err, errPatience) {
+		return err
+	}
+	return nil
+}
+
+// poll checks until done, for things that announce themselves by no event.
+func (c *conn) poll(ctx context.Context, patience time.Duration, done func() bool) error {
+	const first, longest = 100 * time.Microsecond, 10 * time.Millisecond
+	deadline := time.Now().Add(patience)
+	for wait := first; !done(); wait = min(2*wait, longest) {
+		if time.Now().After(deadline) {
+			return errPatience
+		}
+		if err := c.pause(ctx, wait); err != nil {
+			return err
+		}
+	}
+	return nil
+}
