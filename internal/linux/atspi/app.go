@@ -60,8 +60,11 @@ type app struct {
 	process desktop.Process
 	// heard counts the events that the application has sent.
 	heard atomic.Uint64
-	roles roleCache
-	focus focusMemory
+	// roles holds those that an object keeps for life.
+	roles memo[nativeRole]
+	// parents are as they were last seen, so they are only a guess.
+	parents memo[object]
+	focus   focusMemory
 	// cursor is the cell of a sheet that last had the focus.
 	cursor    atomic.Pointer[position]
 	roster    roster
@@ -75,6 +78,8 @@ type app struct {
 	toolkit       toolkit
 	directAddress string
 	direct        atomic.Pointer[dbus.Conn]
+	// spare is a direct connection whose last action has run to its end.
+	spare atomic.Pointer[link]
 
 	mu       sync.Mutex
 	pairings map[desktop.WindowID]object
@@ -101,6 +106,21 @@ func (a *app) disconnect() {
 	if conn := a.direct.Swap(nil); conn != nil {
 		_ = conn.Close()
 	}
+	a.keepSpare(nil)
+}
+
+func (a *app) keepSpare(line *link) {
+	if old := a.spare.Swap(line); old != nil {
+		_ = old.Close()
+	}
+}
+
+// lineForAction gives a direct connection that nothing else is using.
+func (a *app) lineForAction(ctx context.Context) (*link, error) {
+	if spare := a.spare.Swap(nil); spare != nil && spare.Connected() {
+		return spare, nil
+	}
+	return dial(ctx, a.directAddress)
 }
 
 // open starts a session with a, over its direct socket if it has one.
@@ -156,32 +176,4 @@ func (b *bus) introduce(ctx context.Context, a *app) error {
 	}
 	a.introduced = ctx.Err() == nil
 	return ctx.Err()
-}
-
-// roleCache remembers roles, which an object keeps for life. Text fields are
-// the exception: one can turn into a password field.
-type roleCache struct {
-	mu    sync.Mutex
-	roles map[object]nativeRole
-}
-
-const maxCachedRoles = 20_000
-
-func (c *roleCache) get(o object) (nativeRole, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	role, ok := c.roles[o]
-	return role, ok
-}
-
-func (c *roleCache) put(o object, role nativeRole) {
-	if role.canChange() {
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.roles == nil || len(c.roles) >= maxCachedRoles {
-		c.roles = map[object]nativeRole{}
-	}
-	c.roles[o] = role
 }

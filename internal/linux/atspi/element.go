@@ -14,11 +14,7 @@ func elementGone() *desktop.Error {
 // lineage rebuilds the items from the window down to an object, since what an
 // object means and where it is depend on its ancestors.
 func (k *walk) lineage(window *item, o object) (*item, error) {
-	var line []object
-	at := o
-	for ; at != window.object && at != rootPath && at != "" && len(line) < maxDepth; at = k.parentOf(at) {
-		line = append(line, at)
-	}
+	line, at := k.climb(o, window.object)
 	slices.Reverse(line)
 	for _, ancestor := range line {
 		if role, _ := k.roles.get(ancestor); role == roleWebDocument && ancestor != o && !k.shallow {
@@ -50,6 +46,25 @@ func (k *walk) lineage(window *item, o object) (*item, error) {
 		return nil, elementGone()
 	}
 	return parent, nil
+}
+
+// climb lists o and its ancestors below window, and says where the line ended.
+// The ancestors that o is thought to have are all asked at once.
+func (s *session) climb(o, window object) (line []object, end object) {
+	within := func(at object, steps int) bool { return at != window && at != rootPath && at != "" && steps < maxDepth }
+	asked := map[object]*reply{}
+	for at := o; within(at, len(asked)) && asked[at] == nil; at, _ = s.parents.get(at) {
+		asked[at] = s.property(at, accessibleAPI, "Parent")
+	}
+	for end = o; within(end, len(line)); {
+		line = append(line, end)
+		if answer := asked[end]; answer != nil {
+			end = answer.object()
+		} else {
+			end = s.parentOf(end)
+		}
+	}
+	return line, end
 }
 
 func (s *session) parentOf(o object) object { return s.property(o, accessibleAPI, "Parent").object() }

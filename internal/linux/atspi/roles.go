@@ -132,7 +132,8 @@ func (r nativeRole) info() roleInfo {
 	return roleInfo{"role " + strconv.Itoa(int(r)), desktop.RoleGroup}
 }
 
-// canChange reports whether an object may later answer with another role.
+// canChange reports whether an object may later answer with another role, as a
+// text field does that turns into a password field.
 func (r nativeRole) canChange() bool {
 	switch r {
 	case roleInvalid, roleText, roleEntry, rolePasswordText, roleMenuItem, roleCheckMenuItem, roleRadioMenuItem:

@@ -18,7 +18,7 @@ import (
 func (e element) send(o object, api, method string, args ...any) error {
 	line, finished := e.session, false
 	if e.directAddress != "" {
-		conn, err := dial(e.ctx, e.directAddress)
+		conn, err := e.lineForAction(e.ctx)
 		if err != nil {
 			return notResponding(e.label)
 		}
@@ -28,7 +28,7 @@ func (e element) send(o object, api, method string, args ...any) error {
 			if method == "DoAction" || !finished {
 				e.client.lines.keep(e.client.screen, e.app, conn, windows)
 			} else {
-				_ = conn.Close()
+				e.keepSpare(conn)
 			}
 		}()
 		line = newSession(e.ctx, e.app, conn.Conn)

@@ -146,8 +146,12 @@ func (k *walk) identify(parent *item, objects []object) []*item {
 	for i, it := range items {
 		it.state |= asked[i][0].states()
 		if role := asked[i][1]; role != nil {
-			it.native = role.role()
-			k.roles.put(it.object, it.native)
+			if it.native = role.role(); !it.native.canChange() {
+				k.roles.put(it.object, it.native)
+			}
+		}
+		if parent != nil {
+			k.parents.put(it.object, parent.object)
 		}
 		k.classify(it)
 	}
