@@ -20,7 +20,8 @@ import (
 )
 
 type options struct {
-	windows, rows         []string
+	windows, rows, tours  []string
+	touring               bool
 	samples               int
 	deskhand, empty, peer string
 }
@@ -31,8 +32,13 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
 	}
-	lines, err := run(opts)
-	report(os.Stdout, lines, opts.samples)
+	if opts.touring {
+		err = runTours(os.Stdout, opts)
+	} else {
+		var lines []line
+		lines, err = run(opts)
+		report(os.Stdout, lines, opts.samples)
+	}
 	if err := errors.Join(err, testdesk.Close()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
@@ -41,12 +47,15 @@ func main() {
 
 func parse(args []string) (options, error) {
 	var opts options
-	var windowKeys, rowKeys []string
+	var windowKeys, rowKeys, tourKeys []string
 	for _, w := range windows() {
 		windowKeys = append(windowKeys, w.key)
 	}
 	for _, r := range rows() {
 		rowKeys = append(rowKeys, r.key)
+	}
+	for _, t := range tours() {
+		tourKeys = append(tourKeys, t.key)
 	}
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	choose := func(name string, chosen *[]string, all []string) {
@@ -63,6 +72,8 @@ func parse(args []string) (options, error) {
 	}
 	choose("windows", &opts.windows, windowKeys)
 	choose("rows", &opts.rows, rowKeys)
+	choose("tours", &opts.tours, tourKeys)
+	flags.BoolVar(&opts.touring, "commands", false, "time every command through MCP and the CLI, without the peer")
 	flags.IntVar(&opts.samples, "samples", 15, "samples of each side in each row")
 	flags.StringVar(&opts.deskhand, "deskhand", "bin/deskhand", "the binary to time")
 	flags.StringVar(&opts.empty, "empty", ".tools/empty", "an empty Go program")

@@ -27,9 +27,9 @@ type member struct {
 	cmd    *command.Command
 }
 
-// placeOf names the tool and the action under which cmd is offered. Some groups
+// PlaceOf names the tool and the action under which cmd is offered. Some groups
 // share a tool, since a model chooses worse from a long list.
-func placeOf(cmd *command.Command) (name, action string) {
+func PlaceOf(cmd *command.Command) (name, action string) {
 	group, sub := cmd.Words()
 	switch {
 	case cmd.MCP == command.InList && slices.Contains([]string{"", "list", "status", "info"}, sub):
@@ -53,7 +53,7 @@ func toolsOf(commands command.Catalogue, scripts bool) []*tool {
 		if !cmd.OnMCP() || cmd.Script && !scripts {
 			continue
 		}
-		name, action := placeOf(cmd)
+		name, action := PlaceOf(cmd)
 		at := slices.IndexFunc(tools, func(t *tool) bool { return t.name == name })
 		if at < 0 {
 			at, tools = len(tools), append(tools, &tool{name: name})
