@@ -16,7 +16,7 @@ func (t *attempt) activate(ctx context.Context, w desktop.Window, raise bool) er
 	if err != nil {
 		return err
 	}
-	now, _ := see.FindWindow(windows, w.ID)
+	now, _ := desktop.FindWindow(windows, w.ID)
 	// An open menu holds the input already, and would close.
 	menuOpen := slices.ContainsFunc(t.before.Windows, func(member desktop.Window) bool { return member.Kind == desktop.PopupWindow })
 	if w.ID == 0 || !see.Listable(w) || menuOpen || now.Focused && now.OnScreen && !raise {
@@ -59,7 +59,7 @@ func (t *attempt) reach(ctx context.Context, on *target, how desktop.Delivery) (
 			return desktop.Point{}, err
 		}
 		points = t.pointsIn(area, on.element)
-	} else if now, _ := see.FindWindow(t.before.Desktop, on.window.ID); now.Bounds != on.window.Bounds {
+	} else if now, _ := desktop.FindWindow(t.before.Desktop, on.window.ID); now.Bounds != on.window.Bounds {
 		return desktop.Point{}, stale("the window moved as it came to the front")
 	}
 	if how == desktop.Targeted {
@@ -82,7 +82,7 @@ func (t *attempt) coverAt(ctx context.Context, on *target, p desktop.Point) (str
 	if err != nil || t.drawnInPopup(on, above) {
 		return "", err
 	}
-	if w, known := see.FindWindow(t.before.Desktop, above); above != on.window.ID && known {
+	if w, known := desktop.FindWindow(t.before.Desktop, above); above != on.window.ID && known {
 		return "a window of " + desktop.AppName(w.App.Name), nil
 	} else if above != on.window.ID {
 		return "the edge of the screen", nil

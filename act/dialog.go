@@ -150,7 +150,7 @@ func (t *attempt) findDialog() (shown, live *dialog, err error) {
 
 func (d *dialog) isOpen(look *see.Look) bool {
 	if d.Parent < 0 {
-		_, open := see.FindWindow(look.Desktop, d.Window)
+		_, open := desktop.FindWindow(look.Desktop, d.Window)
 		return open
 	}
 	return look.ByHandle(d.Handle) != nil

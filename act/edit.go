@@ -10,7 +10,6 @@ import (
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/receipts"
 	"github.com/deskhand/deskhand/see"
-	"github.com/deskhand/deskhand/snapshot"
 )
 
 // edit is one entry of text, with what is needed to read it back.
@@ -204,5 +203,5 @@ func excerptAround(text string, offset int) string {
 	if chars := []rune(text); offset > lead && offset <= len(chars) {
 		text = "…" + string(chars[offset-lead:])
 	}
-	return desktop.Quote(snapshot.Shorten(text, 200))
+	return desktop.QuoteShort(text, 200)
 }

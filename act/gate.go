@@ -99,8 +99,6 @@ func (t *attempt) lookAgain(ctx context.Context, w desktop.Window) error {
 	return t.opts.Agrees(look.Window(), look.Desktop)
 }
 
-func quoteShort(text string) string { return desktop.Quote(snapshot.Shorten(text, 120)) }
-
 // await reads the window again until ready holds, or patience is spent.
 func (t *attempt) await(ctx context.Context, patience time.Duration, ready func() bool) error {
 	for deadline := time.Now().Add(patience); ; {
@@ -112,3 +110,5 @@ func (t *attempt) await(ctx context.Context, patience time.Duration, ready func(
 		}
 	}
 }
+
+func quoteShort(text string) string { return desktop.QuoteShort(text, 120) }

@@ -57,7 +57,7 @@ func parsePoint(text string, how Coordinates) (Place, error) {
 	x, errX := strconv.ParseFloat(strings.TrimSpace(first), 64)
 	y, errY := strconv.ParseFloat(strings.TrimSpace(second), 64)
 	if errX != nil || errY != nil || !(math.Abs(x) < farthest && math.Abs(y) < farthest) {
-		return Place{}, desktop.Errorf(desktop.InvalidCoordinates, "%s is not a coordinate", desktop.Quote(snapshot.Shorten(text, 40))).
+		return Place{}, desktop.Errorf(desktop.InvalidCoordinates, "%s is not a coordinate", desktop.QuoteShort(text, 40)).
 			WithHint("give x,y in pixels of the snapshot's image, such as 120,45")
 	}
 	return Place{isPoint: true, x: x, y: y, Coordinates: how}, nil

@@ -149,7 +149,7 @@ func (t *attempt) lookAfterWith(ctx context.Context, opts see.LookOptions) (*see
 			return look, err
 		}
 		var ok bool
-		if w, ok = see.FindWindow(t.before.Desktop, w.Owner); !ok {
+		if w, ok = desktop.FindWindow(t.before.Desktop, w.Owner); !ok {
 			break
 		}
 	}

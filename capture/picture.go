@@ -116,7 +116,7 @@ func (p *Picture) locateInWindow(_ context.Context, at desktop.Point, windows []
 		}
 		return spot{}, errNotShown(at)
 	}
-	depth := indexOf(p.layers, now.ID)
+	depth := desktop.IndexOfWindow(p.layers, now.ID)
 	if depth < 0 {
 		return spot{}, errInTheWay(now, at)
 	}
@@ -152,7 +152,7 @@ func (p *Picture) locateOnScreen(ctx context.Context, at desktop.Point, windows 
 	if err != nil || id == 0 {
 		return found, err
 	}
-	depth := indexOf(p.layers, id)
+	depth := desktop.IndexOfWindow(p.layers, id)
 	if depth < 0 {
 		return spot{}, errStale("window %d has appeared at %s", id, at)
 	}
@@ -181,8 +181,8 @@ func (p *Picture) layerAt(then desktop.Point) (desktop.Window, bool) {
 func (p *Picture) frontAt(at desktop.Point, windows []desktop.Window) (desktop.Window, bool) {
 	app := p.layers[len(p.layers)-1].App
 	for _, w := range windows {
-		related := indexOf(p.layers, w.Owner) >= 0 || w.Owner == 0 && w.Kind != desktop.NormalWindow && w.App.Process == app.Process
-		if w.Bounds.Contains(at) && (w.OnScreen && indexOf(p.layers, w.ID) >= 0 || solid(w) && related) {
+		related := desktop.IndexOfWindow(p.layers, w.Owner) >= 0 || w.Owner == 0 && w.Kind != desktop.NormalWindow && w.App.Process == app.Process
+		if w.Bounds.Contains(at) && (w.OnScreen && desktop.IndexOfWindow(p.layers, w.ID) >= 0 || solid(w) && related) {
 			return w, true
 		}
 	}
@@ -191,7 +191,7 @@ func (p *Picture) frontAt(at desktop.Point, windows []desktop.Window) (desktop.W
 
 // sameWindow finds was among windows, on screen and at the same size.
 func sameWindow(was desktop.Window, windows []desktop.Window) (desktop.Window, error) {
-	i := indexOf(windows, was.ID)
+	i := desktop.IndexOfWindow(windows, was.ID)
 	if i < 0 || !windows[i].Is(was) {
 		return desktop.Window{}, errStale("window %d has closed", was.ID)
 	}

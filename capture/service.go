@@ -48,7 +48,7 @@ func (r *Request) withholds(w desktop.Window) bool { return r.Withhold != nil &&
 
 // inFront lists the windows that are stacked above the requested one.
 func (r *Request) inFront() []desktop.Window {
-	return r.Windows[:max(0, indexOf(r.Windows, r.Window.ID))]
+	return r.Windows[:max(0, desktop.IndexOfWindow(r.Windows, r.Window.ID))]
 }
 
 // Service takes captures. It is safe for concurrent use.
@@ -160,15 +160,11 @@ func covered(req *Request) bool {
 		return false
 	}
 	return slices.ContainsFunc(req.inFront(), func(w desktop.Window) bool {
-		return solid(w) && w.Bounds.Overlaps(req.Window.Bounds) && indexOf(req.Attached, w.ID) < 0
+		return solid(w) && w.Bounds.Overlaps(req.Window.Bounds) && desktop.IndexOfWindow(req.Attached, w.ID) < 0
 	})
 }
 
 func solid(w desktop.Window) bool { return w.OnScreen && w.Kind != desktop.OverlayWindow }
-
-func indexOf(windows []desktop.Window, id desktop.WindowID) int {
-	return slices.IndexFunc(windows, func(w desktop.Window) bool { return w.ID == id })
-}
 
 func (s *Service) recognize(ctx context.Context, shown view, size image.Point) ([]Line, error) {
 	if s.platform.OCR == nil {

@@ -72,7 +72,7 @@ func (s *stage) open(id, owner desktop.WindowID, bounds desktop.Rect, colour col
 }
 
 func (s *stage) window(id desktop.WindowID) *desktop.Window {
-	return &s.windows[indexOf(s.windows, id)]
+	return &s.windows[desktop.IndexOfWindow(s.windows, id)]
 }
 
 func (s *stage) service() *Service {

@@ -62,10 +62,6 @@ type Window struct {
 	Space int
 }
 
-// Is reports whether w and other are one window at two times. X11 gives the IDs
-// of a process that has ended to the next.
-func (w Window) Is(other Window) bool { return w.ID == other.ID && w.App.Process == other.App.Process }
-
 // Display is a monitor.
 type Display struct {
 	ID     uint32

@@ -44,3 +44,18 @@ func Plain(text string) string {
 	quoted := Quote(text)
 	return quoted[1 : len(quoted)-1]
 }
+
+// Shorten cuts text to at most limit characters, and marks the cut.
+func Shorten(text string, limit int) string {
+	count := 0
+	for at := range text {
+		if count == limit {
+			return text[:at] + "…"
+		}
+		count++
+	}
+	return text
+}
+
+// QuoteShort is [Quote] of at most limit characters.
+func QuoteShort(text string, limit int) string { return Quote(Shorten(text, limit)) }

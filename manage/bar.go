@@ -38,7 +38,7 @@ type BarList struct {
 func (l BarList) Text() string {
 	head := "snapshot " + l.SnapshotID + suffixIf(l.Withheld > 0, fmt.Sprintf("(%d withheld by the policy)", l.Withheld))
 	return strings.TrimSpace(head + "\n" + eachLine(l.Items, func(e BarEntry) string {
-		return e.ID.String() + " " + desktop.Quote(snapshot.Shorten(e.Title, 200)) + suffixIf(e.Owner != "", "of "+desktop.Plain(e.Owner))
+		return e.ID.String() + " " + desktop.QuoteShort(e.Title, 200) + suffixIf(e.Owner != "", "of "+desktop.Plain(e.Owner))
 	}))
 }
 
@@ -217,7 +217,7 @@ func (b *barAction) awaitWindow(ctx context.Context, wait time.Duration, wanted 
 	if arrived {
 		b.show(ctx, found, see.Budget{})
 	}
-	if was, _ := see.FindWindow(b.before, found.ID); !arrived || was.Focused {
+	if was, _ := desktop.FindWindow(b.before, found.ID); !arrived || was.Focused {
 		return b.end(receipts.DispatchedUnverified), nil
 	}
 	return b.end(receipts.ConfirmedChange), nil

@@ -46,24 +46,14 @@ const (
 	longestList = 32
 )
 
-func shorten(name string) string {
-	count := 0
-	for at := range name {
-		if count++; count > longestName {
-			return name[:at] + "…"
-		}
-	}
-	return name
-}
-
 // Describe records what an action is about to do.
 func (e *Entry) Describe(intent Intent) {
 	e.locate(intent.Window)
-	e.Role, e.Label = intent.Role, shorten(intent.Label)
+	e.Role, e.Label = intent.Role, desktop.Shorten(intent.Label, longestName)
 	e.Mechanism, e.Foreground = intent.Mechanism, intent.Foreground
 	e.MenuPath = slices.Clone(intent.MenuPath[:min(len(intent.MenuPath), longestList)])
 	for i, title := range e.MenuPath {
-		e.MenuPath[i] = shorten(title)
+		e.MenuPath[i] = desktop.Shorten(title, longestName)
 	}
 	e.Keys, e.Characters = nil, intent.Characters
 	for _, chord := range intent.Chords {
@@ -92,5 +82,5 @@ func (e *Entry) Conclude(target desktop.Window, outcome *Outcome, failure *deskt
 }
 
 func (e *Entry) locate(w desktop.Window) {
-	e.App, e.BundleID, e.PID, e.WindowID = shorten(w.App.Name), shorten(w.App.BundleID), w.App.PID, w.ID
+	e.App, e.BundleID, e.PID, e.WindowID = desktop.Shorten(w.App.Name, longestName), desktop.Shorten(w.App.BundleID, longestName), w.App.PID, w.ID
 }

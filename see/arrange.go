@@ -134,7 +134,7 @@ func markBlocked(elements []snapshot.Element, members []desktop.Window) {
 	modal, end := elements[top], subtreeEnd(elements, top)
 	free := map[desktop.WindowID]bool{}
 	for _, w := range members {
-		free[w.ID] = w.ID != modal.Window && (w.Kind == desktop.PopupWindow || ownedBy(w, modal.Window, members) && modal.Parent < 0)
+		free[w.ID] = w.ID != modal.Window && (w.Kind == desktop.PopupWindow || w.OwnedBy(modal.Window, members) && modal.Parent < 0)
 	}
 	// A dialog inside a page blocks that page, and not the browser around it.
 	first, last := 0, len(elements)

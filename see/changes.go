@@ -158,7 +158,7 @@ func echoes(e *snapshot.Element, private []string) bool {
 	return e.Range == nil && slices.ContainsFunc(private, func(text string) bool {
 		text = strings.TrimSpace(text)
 		// A long text is known by its start, since a value holds only that.
-		return text != "" && strings.Contains(e.Value, strings.TrimSuffix(snapshot.Shorten(text, 64), "…")) ||
+		return text != "" && strings.Contains(e.Value, strings.TrimSuffix(desktop.Shorten(text, 64), "…")) ||
 			e.ValueLength > 0 && e.State.Has(desktop.Editable)
 	})
 }
@@ -168,7 +168,7 @@ func (o *Observer) WindowChanges(before, after *Look) []Change {
 	var changes []Change
 	missing := func(kind ChangeKind, from, in *Look) {
 		for _, w := range o.redact(from.Desktop) {
-			_, stayed := FindWindow(in.Desktop, w.ID)
+			_, stayed := desktop.FindWindow(in.Desktop, w.ID)
 			if _, inView := from.WindowByID(w.ID); !stayed && Listable(w) && (!inView || from.Window().ID == w.ID || from.Window().ID == 0) {
 				changes = append(changes, Change{Kind: kind, App: w.App.Name, Element: Element{Role: desktop.RoleWindow, Label: w.Title, WindowID: w.ID, Bounds: w.Bounds}})
 			}

@@ -100,7 +100,7 @@ func (s *scene) findWindow(ctx context.Context) (err error) {
 		if s.windows, err = s.platform.Inventory.Windows(ctx); err != nil {
 			return err
 		}
-		now, listed := FindWindow(s.windows, s.window.ID)
+		now, listed := desktop.FindWindow(s.windows, s.window.ID)
 		if s.open = listed && now.App.Process == s.window.App.Process; s.open {
 			s.window = now
 		}
@@ -138,7 +138,7 @@ func (s *scene) hasTitle(context.Context) (bool, string, error) {
 		among = append(among, filter(windows, func(w desktop.Window) bool { return Listable(w) && w.App.Process == s.window.App.Process })...)
 	}
 	at := slices.IndexFunc(among, func(w desktop.Window) bool { return strings.Contains(FoldText(w.Title), FoldText(s.req.Title)) })
-	return at >= 0, "the title is " + quoteShort(among[max(at, 0)].Title, 200), nil
+	return at >= 0, "the title is " + desktop.QuoteShort(among[max(at, 0)].Title, 200), nil
 }
 
 // tree reads the window, once for all the conditions.
@@ -248,7 +248,7 @@ func (s *scene) hasValue(ctx context.Context) (bool, string, error) {
 		case !standsAlone(e):
 			value = cmp.Or(value, name)
 		}
-		return value == want, "the value is " + quoteShort(value, 200), err
+		return value == want, "the value is " + desktop.QuoteShort(value, 200), err
 	})
 }
 

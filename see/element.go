@@ -66,8 +66,6 @@ var stateNames = []struct {
 	{desktop.Modal, "modal"}, {desktop.Busy, "loading"}, {desktop.Offscreen, "offscreen"},
 }
 
-func quoteShort(text string, limit int) string { return desktop.Quote(snapshot.Shorten(text, limit)) }
-
 // present makes the public form of one of a view's elements.
 func present(view *snapshot.View, e *snapshot.Element) Element {
 	shown := Element{
@@ -116,12 +114,12 @@ func IsToggle(e *snapshot.Element) bool {
 func (e Element) String() string {
 	var line strings.Builder
 	if e.At != nil {
-		return fmt.Sprintf("ocr %s at %s", quoteShort(e.Label, longestName), e.At)
+		return fmt.Sprintf("ocr %s at %s", desktop.QuoteShort(e.Label, longestName), e.At)
 	}
 	line.WriteString(e.ID.String() + " " + string(e.Role))
 	if e.Label != "" {
 		limit := longestName - e.nameCut
-		line.WriteString(" " + quoteShort(e.Label, limit))
+		line.WriteString(" " + desktop.QuoteShort(e.Label, limit))
 		if len(e.Label) > limit && utf8.RuneCountInString(e.Label) > limit {
 			fmt.Fprintf(&line, " (cut: text --on %s)", e.ID)
 		}

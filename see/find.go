@@ -24,7 +24,7 @@ func (r FindRequest) Validate() error {
 	case FoldText(r.Query) == "" && r.Role == "":
 		return invalid("there is nothing to find", "give some text, or --role")
 	case r.Role != "" && !known:
-		return invalid(quoteShort(r.Role, 40)+" is not a role", "use one of "+strings.Join(mapped(desktop.Roles, func(role desktop.Role) string { return string(role) }), ", "))
+		return invalid(desktop.QuoteShort(r.Role, 40)+" is not a role", "use one of "+strings.Join(mapped(desktop.Roles, func(role desktop.Role) string { return string(role) }), ", "))
 	}
 	return cmp.Or(checkOffset(r.Offset), r.Target.Validate(), r.Budget.Validate())
 }

@@ -72,7 +72,7 @@ func (o *Observer) Look(ctx context.Context, w desktop.Window, opts LookOptions)
 	if w.ID == 0 {
 		return o.lookAtApp(w.App, windows)
 	}
-	now, ok := FindWindow(windows, w.ID)
+	now, ok := desktop.FindWindow(windows, w.ID)
 	if !ok || !now.Is(w) {
 		o.memory.forget(w.ID)
 		return nil, desktop.Errorf(desktop.WindowNotFound, "window %d of %s has closed", w.ID, desktop.AppName(w.App.Name)).

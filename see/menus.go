@@ -23,7 +23,7 @@ func ParseMenuPath(text string) ([]string, error) {
 	}
 	path := mapped(strings.Split(text, separator), strings.TrimSpace)
 	if slices.Contains(path, "") || len(path) > deepestMenu {
-		return nil, desktop.Errorf(desktop.InvalidArgument, "%s is not a menu path", quoteShort(text, 80)).WithHint(`join the names with >, as in "File > Save As"`)
+		return nil, desktop.Errorf(desktop.InvalidArgument, "%s is not a menu path", desktop.QuoteShort(text, 80)).WithHint(`join the names with >, as in "File > Save As"`)
 	}
 	return path, nil
 }

@@ -72,10 +72,10 @@ func PickEntry(entries []*desktop.Node, name string, missing desktop.Code) (*des
 	if len(found) == 1 {
 		return found[0], nil
 	}
-	err := desktop.Errorf(desktop.AmbiguousTarget, "%d entries match %s", len(found), quoteShort(name, 80)).WithHint("give the whole name")
+	err := desktop.Errorf(desktop.AmbiguousTarget, "%d entries match %s", len(found), desktop.QuoteShort(name, 80)).WithHint("give the whole name")
 	if len(found) == 0 {
 		found = matching(func(string) bool { return true })
-		err = desktop.Errorf(missing, "no entry is called %s", quoteShort(name, 80)).WithHint("choose one of the entries")
+		err = desktop.Errorf(missing, "no entry is called %s", desktop.QuoteShort(name, 80)).WithHint("choose one of the entries")
 	}
-	return nil, err.WithCandidates(mapped(found, func(n *desktop.Node) string { return quoteShort(n.Name, 80) }))
+	return nil, err.WithCandidates(mapped(found, func(n *desktop.Node) string { return desktop.QuoteShort(n.Name, 80) }))
 }

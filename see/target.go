@@ -245,7 +245,7 @@ func (t Target) Agrees(w desktop.Window, windows []desktop.Window) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(named, func(other desktop.Window) bool { return other.ID == w.ID || ownedBy(other, w.ID, windows) }) {
+	if slices.ContainsFunc(named, func(other desktop.Window) bool { return other.ID == w.ID || other.OwnedBy(w.ID, windows) }) {
 		return nil
 	}
 	return desktop.Errorf(desktop.InvalidArgument, "the snapshot is of %s, which is not the window that the flags name", DescribeWindow(w)).

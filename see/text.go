@@ -136,7 +136,7 @@ func (o *Observer) lookForElement(ctx context.Context, session string, req TextR
 	}
 	switch len(found) {
 	case 0:
-		return nil, nil, desktop.Errorf(desktop.ElementNotFound, "nothing in the window is labelled %s", quoteShort(req.On, 80)).
+		return nil, nil, desktop.Errorf(desktop.ElementNotFound, "nothing in the window is labelled %s", desktop.QuoteShort(req.On, 80)).
 			WithHint("run `deskhand see` for what is there")
 	case 1:
 		return look, found[0], nil

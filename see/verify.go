@@ -59,7 +59,7 @@ func (r VerifyRequest) Validate() error {
 		return invalid("--stable-samples is out of range", "give 1 to 100")
 	}
 	if _, _, ok := parseBounds(r.WindowBounds); r.WindowBounds != "" && !ok {
-		return invalid(quoteShort(r.WindowBounds, 60)+" is not a window's bounds", "give x,y,width,height and perhaps a tolerance, as whole numbers")
+		return invalid(desktop.QuoteShort(r.WindowBounds, 60)+" is not a window's bounds", "give x,y,width,height and perhaps a tolerance, as whole numbers")
 	}
 	return r.Target.Validate()
 }
@@ -169,7 +169,7 @@ func (o *Observer) Verify(ctx context.Context, session string, req VerifyRequest
 			return Verdict{}, err
 		}
 		windows, err := o.platform.Inventory.Windows(ctx)
-		if _, open := FindWindow(windows, v.window.ID); open {
+		if _, open := desktop.FindWindow(windows, v.window.ID); open {
 			err = req.Agrees(v.window, windows)
 		}
 		if err != nil {

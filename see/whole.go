@@ -96,7 +96,7 @@ func (o *Observer) lookUp(ctx context.Context, look *Look, label string) ([]*sna
 }
 
 func ambiguous(label string, found []*snapshot.Element) error {
-	return desktop.Errorf(desktop.AmbiguousTarget, "%d elements match %s", len(found), quoteShort(label, 80)).
+	return desktop.Errorf(desktop.AmbiguousTarget, "%d elements match %s", len(found), desktop.QuoteShort(label, 80)).
 		WithCandidates(mapped(found, (*snapshot.Element).Describe)).WithHint("use an element ID from `deskhand find`, or role:label")
 }
 

@@ -194,7 +194,7 @@ func CheckID(id string) error {
 	}
 	stamp, mark, _ := strings.Cut(id, "-")
 	if _, err := ulid.ParseStrict(stamp); err != nil || len(mark) != 8 {
-		return desktop.Errorf(desktop.InvalidArgument, "%s is not a snapshot ID", desktop.Quote(Shorten(id, 60))).
+		return desktop.Errorf(desktop.InvalidArgument, "%s is not a snapshot ID", desktop.QuoteShort(id, 60)).
 			WithHint("use the snapshot_id that `deskhand see` gave, or latest")
 	}
 	return nil

@@ -4,7 +4,6 @@ package snapshot
 
 import (
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -84,18 +83,6 @@ func (e *Element) Describe() string {
 	return text
 }
 
-// Shorten cuts text to at most limit characters, and marks the cut.
-func Shorten(text string, limit int) string {
-	count := 0
-	for at := range text {
-		if count == limit {
-			return text[:at] + "…"
-		}
-		count++
-	}
-	return text
-}
-
 // View is one reading of a window with its menus and dialogs. It does not
 // change once it has its IDs.
 type View struct {
@@ -120,11 +107,7 @@ func (v *View) Window() desktop.Window {
 
 // WindowByID finds one of the view's windows.
 func (v *View) WindowByID(id desktop.WindowID) (desktop.Window, bool) {
-	at := slices.IndexFunc(v.Windows, func(w desktop.Window) bool { return w.ID == id })
-	if at < 0 {
-		return desktop.Window{}, false
-	}
-	return v.Windows[at], true
+	return desktop.FindWindow(v.Windows, id)
 }
 
 // All yields every element. A nil view has none.

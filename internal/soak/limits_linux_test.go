@@ -40,7 +40,7 @@ func TestLargeAndDeepTrees(t *testing.T) {
 	read := func(levels, labels, limit int) (tree *desktop.Tree, nodes int, work uint64) {
 		app := desk.Launch("Nest", "/usr/bin/python3", "-c", nest, fmt.Sprint(levels), fmt.Sprint(labels))
 		defer app.Kill()
-		w, _ := see.FindWindow(must(platform.Inventory.Windows(t.Context()))(t), app.ID)
+		w, _ := desktop.FindWindow(must(platform.Inventory.Windows(t.Context()))(t), app.ID)
 		desk.Eventually("its tree", func() bool {
 			_, err := platform.Reader.ReadTree(t.Context(), w, desktop.ReadOptions{MaxNodes: 1})
 			return err == nil

@@ -21,13 +21,13 @@ func (s *Server) Activate(ctx context.Context, w desktop.Window) error {
 		if err != nil {
 			return err
 		}
-		at := indexOf(windows, w.ID)
+		at := desktop.IndexOfWindow(windows, w.ID)
 		if at < 0 {
 			return windowGone(xproto.Window(w.ID))
 		}
 		if w = windows[at]; w.Kind == desktop.PopupWindow || w.Kind == desktop.OverlayWindow {
 			// Moving the focus would close a popup, and panels do not take it.
-			if at = indexOf(windows, w.Owner); at < 0 || w.App.Active {
+			if at = desktop.IndexOfWindow(windows, w.Owner); at < 0 || w.App.Active {
 				return nil
 			}
 			w = windows[at]
@@ -40,10 +40,6 @@ func (s *Server) Activate(ctx context.Context, w desktop.Window) error {
 		}
 		return c.activate(ctx, w)
 	})
-}
-
-func indexOf(windows []desktop.Window, id desktop.WindowID) int {
-	return slices.IndexFunc(windows, func(w desktop.Window) bool { return w.ID == id })
 }
 
 func (c *conn) activate(ctx context.Context, w desktop.Window) error {
@@ -93,27 +89,15 @@ func (c *conn) hasKeyboard(w desktop.Window) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	at := indexOf(windows, w.ID)
+	at := desktop.IndexOfWindow(windows, w.ID)
 	if at < 0 {
 		return false, windowGone(xproto.Window(w.ID))
 	}
 	for _, other := range windows {
-		if other.Focused && other.Modal && owns(windows, w.ID, other) {
+		if other.Focused && other.Modal && other.OwnedBy(w.ID, windows) {
 			return false, desktop.Errorf(desktop.TargetBlocked, "the dialog %s (window %d) has the keyboard in place of window %d", desktop.Quote(other.Title), other.ID, w.ID).
 				WithHint("answer the dialog first: `deskhand see --window-id %d`", other.ID)
 		}
 	}
 	return windows[at].Focused && windows[at].OnScreen, nil
-}
-
-// owns reports whether w belongs to owner, directly or through other dialogs.
-func owns(windows []desktop.Window, owner desktop.WindowID, w desktop.Window) bool {
-	for range windows {
-		at := indexOf(windows, w.Owner)
-		if at < 0 || w.Owner == owner {
-			break
-		}
-		w = windows[at]
-	}
-	return w.Owner == owner
 }

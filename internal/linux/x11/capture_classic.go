@@ -1,8 +1,6 @@
 package x11
 
 import (
-	"slices"
-
 	"github.com/jezek/xgb/xproto"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -59,20 +57,8 @@ func (c *conn) uncoveredArea(w desktop.Window) (desktop.Rect, error) {
 
 // belongsTo reports whether other is a dialog of w, or a menu or tooltip of its app.
 func belongsTo(other, w desktop.Window, windows []desktop.Window) bool {
-	if other.App.Process == w.App.Process && (other.Kind == desktop.PopupWindow || other.Kind == desktop.OverlayWindow) {
-		return true
-	}
-	// Owners may form a ring.
-	for range windows {
-		owner := slices.IndexFunc(windows, func(candidate desktop.Window) bool { return candidate.ID == other.Owner })
-		if owner < 0 {
-			break
-		}
-		if other = windows[owner]; other.ID == w.ID {
-			return true
-		}
-	}
-	return false
+	floats := other.Kind == desktop.PopupWindow || other.Kind == desktop.OverlayWindow
+	return floats && other.App.Process == w.App.Process || other.OwnedBy(w.ID, windows)
 }
 
 // readScreen reads an area that lies on the screen.
