@@ -161,7 +161,7 @@ func TestSeeIsNeverStale(t *testing.T) {
 				}
 				if len(wrong) > 0 {
 					faults++
-					t.Errorf("step %d, %s, after a change of %s (read reused: %v):\n%s", n, condition, change, seen.UsedCache, strings.Join(wrong, "\n"))
+					t.Errorf("step %d, %s, after a change of %s (read reused: %v):\n%s\n%s", n, condition, change, seen.UsedCache, strings.Join(wrong, "\n"), seen.Text())
 				}
 			}
 			t.Logf("%d steps; before %d of them the host reused its read", count, reused)

@@ -45,14 +45,6 @@ func (k *walk) flushPage(page object) {
 	}
 }
 
-func (s *session) flushPages(pages ...object) {
-	for _, page := range pages {
-		inside := s.extents(page).rect().Center()
-		s.call(page, componentAPI, "GetAccessibleAtPoint", int32(inside.X), int32(inside.Y), screenSpace).wait()
-	}
-	desktop.Sleep(s.ctx, s.toolkit.lag())
-}
-
 // guardLeft is how much longer a browser dialog ignores input, as it does at
 // first so that a page cannot make a person click it by accident.
 func (a *app) guardLeft(dialog object) time.Duration {

@@ -17,7 +17,7 @@ type renderers struct {
 	// pages holds what a read has had to flush.
 	pages map[object]bool
 	// work is how much the processes had run at the time since, just after a flush.
-	work  string
+	work  proc.Work
 	since time.Time
 	// caughtUp is when the pages were last known to hold nothing back.
 	caughtUp time.Time
@@ -33,7 +33,7 @@ func (a *app) notePage(page object) (current bool) {
 	if !r.pages[page] && len(r.pages)%most == 0 {
 		// A page that is dropped here must be read again before it counts as unchanged.
 		a.heard.Add(1)
-		r.pages, r.work = map[object]bool{}, ""
+		r.pages, r.work = map[object]bool{}, proc.Work{}
 	}
 	current = r.pages[page] && time.Since(r.caughtUp) < oneLook
 	r.pages[page] = true
@@ -54,8 +54,8 @@ func (s *session) awaitPages() {
 		defer r.mu.Unlock()
 		r.caughtUp = time.Now()
 	}()
-	now := func() string { return proc.Work(s.process.PID, "--type=renderer") }
-	idle := func() bool { return work != "" && now() == work }
+	now := func() proc.Work { return proc.WorkOf(s.rendererPIDs()...) }
+	idle := func() bool { return work.Ran != 0 && now() == work }
 	// A change just before since would have made its page run within the lag.
 	if left := time.Until(since.Add(s.toolkit.lag())); idle() && (left <= 0 || desktop.Sleep(s.ctx, left) && idle()) {
 		return
@@ -65,4 +65,24 @@ func (s *session) awaitPages() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.work, r.since = work, time.Now()
+}
+
+func (a *app) rendererPIDs() []int { return proc.Descendants(a.process.PID, "--type=renderer") }
+
+// flushPages has pages send what they hold back, and gives them the browser's lag
+// to do so. On a busy machine, time spent waiting for a processor does not count.
+func (s *session) flushPages(pages ...object) {
+	const mostLags, poll = 8, 3 * time.Millisecond
+	pids := s.rendererPIDs()
+	queued := proc.WorkOf(pids...).Queued
+	for _, page := range pages {
+		inside := s.extents(page).rect().Center()
+		s.call(page, componentAPI, "GetAccessibleAtPoint", int32(inside.X), int32(inside.Y), screenSpace).wait()
+	}
+	lag, flushed := s.toolkit.lag(), time.Now()
+	for wait := lag; desktop.Sleep(s.ctx, wait) && time.Since(flushed) < mostLags*lag; wait = poll {
+		if !slices.ContainsFunc(pids, proc.Runnable) && time.Since(flushed) >= lag+proc.WorkOf(pids...).Queued-queued {
+			return
+		}
+	}
 }

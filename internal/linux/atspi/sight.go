@@ -59,7 +59,7 @@ func (k *walk) sightOf(parent, it *item) sight {
 		if bounds.Empty() {
 			return hidden
 		}
-		if outside(bounds, it.clip) {
+		if k.outside(it, bounds) {
 			return scrolledAway
 		}
 		return shown
@@ -83,8 +83,30 @@ func (k *walk) sightOf(parent, it *item) sight {
 	}
 }
 
-func outside(bounds, clip desktop.Rect) bool {
-	return !bounds.Empty() && !clip.Empty() && !bounds.Overlaps(clip)
+// outside reports whether an item with these bounds is cut off by its container.
+func (k *walk) outside(it *item, bounds desktop.Rect) bool {
+	if bounds.Empty() || it.clip.Empty() || bounds.Overlaps(it.clip) {
+		return false
+	}
+	k.landmarks.Store(it.clipper, true)
+	return true
+}
+
+// torn reports whether the window was laid out anew in the middle of the read, so
+// that something may have been left out by comparing places from before and after.
+func (k *walk) torn() bool {
+	asked := map[*item]*reply{}
+	for key := range k.landmarks.Range {
+		if landmark, _ := key.(*item); landmark.extents != nil {
+			asked[landmark] = k.extents(landmark.object)
+		}
+	}
+	for landmark, now := range asked {
+		if now.rect() != landmark.extents.rect() {
+			return true
+		}
+	}
+	return false
 }
 
 // clips reports whether an item cuts off what its children draw outside it.
@@ -119,6 +141,7 @@ func (k *walk) hideUnmappedPages(items []*item, sights []sight) {
 	for i, contains := range asked {
 		if contains.ok() && !as[bool](contains) {
 			sights[i] = hidden
+			k.landmarks.Store(items[i], true)
 		}
 	}
 }
@@ -145,7 +168,7 @@ func (k *walk) place(it *item) {
 	}
 	it.node.Bounds = bounds
 	// Qt calls a widget showing even when its scroll area has moved it out of sight.
-	if k.toolkit == qt && outside(bounds, it.clip) || isIcon(it.native, it.state) && (bounds.Empty() || outside(bounds, it.clip)) {
+	if k.toolkit == qt && k.outside(it, bounds) || isIcon(it.native, it.state) && (bounds.Empty() || k.outside(it, bounds)) {
 		it.node.State |= desktop.Offscreen
 	}
 }

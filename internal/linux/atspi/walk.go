@@ -34,6 +34,8 @@ type walk struct {
 	loading sync.Once
 	bulk    atomic.Pointer[bulk]
 	sawPage atomic.Bool
+	// landmarks holds the items by whose place something was judged not to be in view.
+	landmarks sync.Map
 	// guarded is for how much longer a dialog that was met ignores input.
 	guarded atomic.Int64
 }
@@ -51,6 +53,8 @@ type item struct {
 	extents    *reply
 	// clip is the area in which this item can be seen; empty if unbounded.
 	clip desktop.Rect
+	// clipper is the nearest container that bounds it so.
+	clipper *item
 	// scrolls says that an ancestor can scroll this item out of view.
 	scrolls bool
 	// inPage says that the item is inside a web page.
@@ -63,8 +67,24 @@ func (it *item) holdsMenuItems() bool {
 
 // ReadTree implements desktop.Reader.
 func (c *Client) ReadTree(ctx context.Context, w desktop.Window, opts desktop.ReadOptions) (*desktop.Tree, error) {
-	tree := &desktop.Tree{}
-	err := c.within(ctx, w, func(k *walk, window *item) (err error) {
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		tree, torn, err := c.readTree(ctx, w, opts)
+		switch {
+		case err != nil:
+			return nil, err
+		case !torn:
+			return tree, nil
+		case attempt == attempts:
+			tree.Gap = cmp.Or(tree.Gap, "the window's layout keeps moving, so something in view may be missing; look again")
+			return tree, nil
+		}
+	}
+}
+
+func (c *Client) readTree(ctx context.Context, w desktop.Window, opts desktop.ReadOptions) (tree *desktop.Tree, torn bool, err error) {
+	tree = &desktop.Tree{}
+	err = c.within(ctx, w, func(k *walk, window *item) (err error) {
 		k.opts = opts
 		tree.Root, err = k.read(window, opts.Root)
 		if err == nil && opts.Root == "" && window.state.has(stateActive) {
@@ -77,12 +97,10 @@ func (c *Client) ReadTree(ctx context.Context, w desktop.Window, opts desktop.Re
 		case k.toolkit == chromium && opts.Root == "" && w.Kind == desktop.NormalWindow && !k.sawPage.Load():
 			tree.Gap = "no web page is in this tree: it is still loading, or the app was started without --force-renderer-accessibility"
 		}
+		torn = k.torn()
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return tree, nil
+	return tree, torn, err
 }
 
 // within runs a walk that starts from the accessible of w.
@@ -176,7 +194,8 @@ func (k *walk) classify(it *item) {
 }
 
 func (k *walk) inherit(it, parent *item) {
-	it.depth, it.projection, it.clip, it.scrolls = parent.depth+1, parent.projection, parent.clip, parent.scrolls
+	it.depth, it.projection = parent.depth+1, parent.projection
+	it.clip, it.clipper, it.scrolls = parent.clip, parent.clipper, parent.scrolls
 	it.inPage = parent.inPage || parent.native == roleWebDocument
 	it.node.State |= parent.node.State & desktop.Offscreen
 	if k.toolkit == gtk4 {
@@ -190,7 +209,7 @@ func (k *walk) inherit(it, parent *item) {
 		it.node.State &^= desktop.Focused
 	}
 	if k.clips(parent) && !parent.node.Bounds.Empty() {
-		it.clip = parent.node.Bounds
+		it.clip, it.clipper = parent.node.Bounds, parent
 		if !parent.clip.Empty() && it.clip.Overlaps(parent.clip) {
 			it.clip = it.clip.Intersect(parent.clip)
 		}

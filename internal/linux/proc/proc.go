@@ -93,22 +93,3 @@ func Loaded(pid int, libraries ...string) bool {
 	maps, _ := os.ReadFile(path(pid, "maps"))
 	return slices.ContainsFunc(libraries, func(name string) bool { return bytes.Contains(maps, []byte("/"+name)) })
 }
-
-// Work marks how much the main threads have run of those descendants of pid that
-// have arg in their command line. Two equal marks show that none ran in between.
-// It is empty if there is no such process.
-func Work(pid int, arg string) string {
-	var mark strings.Builder
-	children, _ := os.ReadFile(path(pid, "task/"+strconv.Itoa(pid)+"/children"))
-	for field := range strings.FieldsSeq(string(children)) {
-		child, _ := strconv.Atoi(field)
-		if line, _ := os.ReadFile(path(child, "cmdline")); bytes.Contains(line, []byte(arg)) {
-			times, _ := os.ReadFile(path(child, "schedstat"))
-			// A kernel that keeps no such count gives zeros.
-			mark.Write(bytes.TrimPrefix(times, []byte("0 0 0\n")))
-		} else {
-			mark.WriteString(Work(child, arg))
-		}
-	}
-	return mark.String()
-}
