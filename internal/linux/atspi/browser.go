@@ -41,7 +41,7 @@ func (k *walk) isPlaceholder(it *item) bool {
 // send what it holds back. Nothing tells when that has arrived.
 func (k *walk) flushPage(page object) {
 	if k.toolkit == chromium && !k.notePage(page) {
-		k.flushPages(page)
+		k.flushPages(!k.minimised, page)
 	}
 }
 

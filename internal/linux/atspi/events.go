@@ -187,7 +187,7 @@ func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool
 			return 0, false
 		}
 		s := newSession(ctx, a, b.conn)
-		s.awaitPages()
+		s.awaitPages(w.OnScreen)
 		values := s.askNumbers()
 		answered := s.call(rootPath, accessibleAPI, "GetRole").ok()
 		count += values()

@@ -2,7 +2,6 @@ package proc
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -24,22 +23,14 @@ func Descendants(pid int, arg string) []int {
 	return found
 }
 
-// Work is what the scheduler has counted for the main threads of some processes.
-// It is zero if the kernel keeps no such count.
-type Work struct {
-	Ran time.Duration
-	// Queued is how long they have waited for a processor, up to when each last got one.
-	Queued time.Duration
-}
-
-// WorkOf sums up the work of processes.
-func WorkOf(pids ...int) Work {
-	var sum Work
+// Ran is how long the main threads of some processes have run. Two equal figures
+// show that none ran in between. It is 0 if the kernel keeps no such count.
+func Ran(pids ...int) (sum time.Duration) {
 	for _, pid := range pids {
-		var ran, queued int64
 		counts, _ := os.ReadFile(path(pid, "schedstat"))
-		_, _ = fmt.Sscan(string(counts), &ran, &queued)
-		sum.Ran, sum.Queued = sum.Ran+time.Duration(ran), sum.Queued+time.Duration(queued)
+		first, _, _ := strings.Cut(string(counts), " ")
+		nanoseconds, _ := strconv.ParseInt(first, 10, 64)
+		sum += time.Duration(nanoseconds)
 	}
 	return sum
 }
