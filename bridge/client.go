@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -10,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -23,8 +23,8 @@ const (
 	attempts = 5
 )
 
-// Client calls one host. It is safe for concurrent use and holds nothing open:
-// each call has a connection of its own.
+// Client calls one host. It is safe for concurrent use. Without a Line it
+// holds nothing open between calls.
 type Client struct {
 	Socket string
 	// Program, if set, is the deskhand binary to start when no host is running,
@@ -34,6 +34,9 @@ type Client struct {
 	Version string
 	// Session is for requests that name none.
 	Session string
+	// Line, if set, spares each call a new connection. It is used only with a
+	// Program, since a forwarded socket can hide that its host has gone.
+	Line *Line
 }
 
 // NewClient is a client of this user's and desktop's host, which it starts from
@@ -99,12 +102,14 @@ func (c *Client) Do(ctx context.Context, request Request) (*Reply, error) {
 		return nil, tooLarge()
 	}
 	header := http.Header{protocolHeader: {strconv.Itoa(Protocol)}, versionHeader: {c.Version}}
+	var line *Line
 	if c.Program != "" {
+		line = c.Line
 		header.Set(programHeader, programStamp(c.Program))
 		header.Set(environmentHeader, environmentStamp())
 	}
 	for attempt := 1; ; attempt++ {
-		reply, err := exchange(ctx, c.Socket, callRoute, header, body, readReply)
+		reply, err := exchange(ctx, line, c.Socket, callRoute, header, body, readReply)
 		if c.Program == "" || attempt == attempts || !errors.Is(err, ErrNoHost) && !errors.Is(err, errClosing) {
 			return reply, err
 		}
@@ -121,7 +126,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Reply, error) {
 func (c *Client) Status(ctx context.Context) (Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, statusLimit)
 	defer cancel()
-	reply, err := exchange(ctx, c.Socket, statusRoute, nil, nil, readReply)
+	reply, err := exchange(ctx, nil, c.Socket, statusRoute, nil, nil, readReply)
 	if err != nil {
 		return Status{}, err
 	}
@@ -132,14 +137,14 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 func (c *Client) Stop(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*stopLimit)
 	defer cancel()
-	_, err := exchange(ctx, c.Socket, stopRoute, nil, nil, func(body io.Reader) (*Reply, error) {
+	_, err := exchange(ctx, nil, c.Socket, stopRoute, nil, nil, func(body io.Reader) (*Reply, error) {
 		_, err := io.Copy(io.Discard, body)
 		return &Reply{}, err
 	})
 	return err
 }
 
-func exchange(ctx context.Context, socket, route string, header http.Header, body []byte, read func(io.Reader) (*Reply, error)) (*Reply, error) {
+func exchange(ctx context.Context, line *Line, socket, route string, header http.Header, body []byte, read func(io.Reader) (*Reply, error)) (reply *Reply, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://deskhand"+route, bytes.NewReader(body))
 	if err != nil {
 		return nil, desktop.AsError(err)
@@ -147,21 +152,29 @@ func exchange(ctx context.Context, socket, route string, header http.Header, bod
 	if ctx.Err() != nil {
 		return nil, desktop.AsError(ctx.Err())
 	}
-	request.Header = header
-	conn, err := dial(ctx, socket)
+	request.Header, request.Close = header, line == nil
+	conn, err := line.take(ctx, socket)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = conn.Close() }()
-	defer context.AfterFunc(ctx, func() {
+	uncancelled := context.AfterFunc(ctx, func() {
 		// The host takes the half-close for a cancellation, and can still answer.
 		_ = conn.SetDeadline(time.Now().Add(farewellTime))
 		_ = conn.CloseWrite()
-	})()
-	if err := request.Write(conn); err != nil {
+	})
+	defer func() {
+		if uncancelled() && err == nil {
+			line.keep(conn)
+		} else {
+			_ = conn.Close()
+		}
+	}()
+	if err := request.Write(conn); errors.Is(err, syscall.EPIPE) && ctx.Err() == nil {
+		return nil, unanswered(ctx, socket, errClosing)
+	} else if err != nil {
 		return nil, unanswered(ctx, socket, err)
 	}
-	response, err := http.ReadResponse(bufio.NewReader(conn), request)
+	response, err := http.ReadResponse(conn.reader, request)
 	if err != nil {
 		return nil, unanswered(ctx, socket, err).AfterSending()
 	}
@@ -173,8 +186,7 @@ func exchange(ctx context.Context, socket, route string, header http.Header, bod
 	default:
 		return nil, unanswered(ctx, socket, fmt.Errorf("%w (status %d)", errMalformed, response.StatusCode))
 	}
-	reply, err := read(response.Body)
-	if err != nil {
+	if reply, err = read(response.Body); err != nil {
 		return nil, unanswered(ctx, socket, err).AfterSending()
 	}
 	return reply, nil

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -47,6 +48,9 @@ type Host struct {
 	started              time.Time
 	program, environment string
 	connections          sync.WaitGroup
+	// lines holds the connections that are kept open between calls.
+	lines      sync.Map
+	dismissing atomic.Bool
 
 	mu              sync.Mutex
 	running, served int
@@ -88,13 +92,13 @@ func (h *Host) Serve(ctx context.Context) error {
 		ReadHeaderTimeout: transferLimit,
 		ReadTimeout:       transferLimit,
 	}
-	server.SetKeepAlivesEnabled(false)
 	err := server.Serve(h.listener)
 	if errors.Is(err, net.ErrClosed) {
 		err = nil
 	}
 	h.stop()
 	cancel()
+	h.dismissIdle()
 
 	finished := make(chan struct{})
 	go func() {
@@ -116,13 +120,32 @@ func (h *Host) Serve(ctx context.Context) error {
 	return err
 }
 
-func (h *Host) track(_ net.Conn, state http.ConnState) {
+func (h *Host) track(conn net.Conn, state http.ConnState) {
 	switch state {
 	case http.StateNew:
 		h.connections.Add(1)
 	case http.StateClosed, http.StateHijacked:
+		h.lines.Delete(conn)
 		h.connections.Done()
-	case http.StateActive, http.StateIdle:
+	case http.StateIdle:
+		h.lines.Store(conn, true)
+		if h.dismissing.Load() {
+			h.dismissIdle()
+		}
+	case http.StateActive:
+		h.lines.Delete(conn)
+	}
+}
+
+// dismissIdle ends the connections that wait between calls. Closing only their
+// reading side lets a call that has come be answered, and fails a later one before
+// it is sent, so that no caller is left unsure whether its action ran.
+func (h *Host) dismissIdle() {
+	h.dismissing.Store(true)
+	for conn := range h.lines.Range {
+		if socket, ok := conn.(*net.UnixConn); ok {
+			_ = socket.CloseRead()
+		}
 	}
 }
 

@@ -180,8 +180,8 @@ func TestHostOutlivesBadRequests(t *testing.T) {
 	_, _, err = Call[any](t.Context(), host.client, "echo", strings.Repeat("x", MaxRequest))
 	wantError(t, err, desktop.LimitExceeded, false)
 	header := http.Header{protocolHeader: {"1"}}
-	wantError(t, must(exchange(t.Context(), host.client.Socket, callRoute, header, []byte("{"), readReply)).Error, desktop.InvalidArgument, false)
-	if reply, err := exchange(t.Context(), host.client.Socket, callRoute, header, make([]byte, MaxRequest+1), readReply); err == nil {
+	wantError(t, must(exchange(t.Context(), nil, host.client.Socket, callRoute, header, []byte("{"), readReply)).Error, desktop.InvalidArgument, false)
+	if reply, err := exchange(t.Context(), nil, host.client.Socket, callRoute, header, make([]byte, MaxRequest+1), readReply); err == nil {
 		wantError(t, reply.Error, desktop.LimitExceeded, false)
 	}
 	if _, _, err := Call[any](t.Context(), host.client, "echo", nil); err != nil || host.handled.Load() != 2 {
@@ -198,7 +198,7 @@ func TestMismatchNamesBothVersions(t *testing.T) {
 	if !strings.Contains(notes, "(1.0)") || !strings.Contains(notes, "(2.0)") {
 		t.Errorf("the notes are %q", notes)
 	}
-	reply := must(exchange(t.Context(), newer.Socket, callRoute, http.Header{protocolHeader: {"9"}, versionHeader: {"2.0"}}, []byte("{}"), readReply))
+	reply := must(exchange(t.Context(), nil, newer.Socket, callRoute, http.Header{protocolHeader: {"9"}, versionHeader: {"2.0"}}, []byte("{}"), readReply))
 	wantError(t, reply.Error, desktop.BridgeUnavailable, false)
 	if text := reply.Error.Message; !strings.Contains(text, "(1.0)") || !strings.Contains(text, "(2.0)") || host.handled.Load() != 1 {
 		t.Errorf("handled %d, and said %q", host.handled.Load(), text)
@@ -225,16 +225,43 @@ func TestIdleHostStaysWhileItHoldsSomething(t *testing.T) {
 }
 
 // A call that meets a stopping host is either run and answered, or known not to have run.
+// noProgram lets a client keep its line, and fails to start another host.
+const noProgram = "/nonexistent/deskhand"
+
+func TestALineIsKeptAndFollowsItsHost(t *testing.T) {
+	t.Parallel()
+	socket := newSocket(t)
+	first := serve(t, socket)
+	client := &Client{Socket: socket, Program: noProgram, Line: &Line{}}
+	defer client.Line.Close()
+	must(client.Do(t.Context(), Request{}))
+	kept := client.Line.kept.Load()
+	if must(client.Do(t.Context(), Request{})); kept == nil || client.Line.kept.Load() != kept {
+		t.Error("the second call had another connection")
+	}
+	if err := first.client.Stop(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	second := serve(t, socket)
+	if _, err := client.Do(t.Context(), Request{}); err != nil || first.handled.Load() != 2 || second.handled.Load() != 1 {
+		t.Errorf("the hosts handled %d and %d, with %v", first.handled.Load(), second.handled.Load(), err)
+	}
+}
+
 func TestStopLosesNoReply(t *testing.T) {
 	t.Parallel()
 	host := serve(t, newSocket(t))
 	var answered, unsure atomic.Int64
 	var callers sync.WaitGroup
 	busy := make(chan struct{})
-	for range 8 {
+	for n := range 8 {
 		callers.Go(func() {
+			client := *host.client
+			if n%2 == 0 {
+				client.Program, client.Line = noProgram, &Line{}
+			}
 			for {
-				if _, err := host.client.Do(t.Context(), Request{}); err != nil {
+				if _, err := client.Do(t.Context(), Request{}); err != nil {
 					if desktop.AsError(err).MaybeSent {
 						unsure.Add(1)
 					}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -26,6 +27,10 @@ type Look struct {
 	Lag time.Duration
 	// Reused says that the window was shown not to have changed, and not read.
 	Reused bool
+
+	// selection is the focus's selected text, once it has been asked for. It is
+	// shared with the looks that reuse this one.
+	selection *atomic.Pointer[string]
 }
 
 // Lineage yields the native node of an element and then each of its ancestors,
@@ -108,7 +113,7 @@ func (o *Observer) lookAt(ctx context.Context, w desktop.Window, windows []deskt
 	if err != nil {
 		return nil, err
 	}
-	look.Desktop = windows
+	look.Desktop, look.selection = windows, new(atomic.Pointer[string])
 	if err := o.identify(ctx, look.View); err != nil {
 		return nil, err
 	}

@@ -84,7 +84,7 @@ func (o *Observer) State(ctx context.Context, session string, req StateRequest) 
 		share := req.room(state.Text()) / 16
 		const leastLine = 80
 		state.Focused = new(present(look.View, focus).within(leastLine + share))
-		selected := o.selectedText(ctx, look.View, focus)
+		selected := o.selectedText(ctx, look, focus)
 		state.Selected, state.SelectedLength = firstPage(selected, share), utf8.RuneCountInString(selected)
 	}
 	text := writeOut(look)
@@ -104,15 +104,20 @@ func (o *Observer) State(ctx context.Context, session string, req StateRequest) 
 }
 
 // selectedText is empty for a secret, and for an element that has no text.
-func (o *Observer) selectedText(ctx context.Context, view *snapshot.View, focus *snapshot.Element) string {
+func (o *Observer) selectedText(ctx context.Context, look *Look, focus *snapshot.Element) string {
 	if focus.State.Has(desktop.Secure) || !standsAlone(focus) {
 		return ""
 	}
-	w, _ := view.WindowByID(focus.Window)
+	if known := look.selection.Load(); known != nil {
+		return *known
+	}
+	w, _ := look.WindowByID(focus.Window)
 	text, err := o.platform.Reader.ReadText(ctx, w, focus.Handle)
 	if err != nil {
 		return ""
 	}
 	chars := []rune(text.Content)
-	return string(chars[min(text.Selection.Start, len(chars)):min(text.Selection.End, len(chars))])
+	selected := string(chars[min(text.Selection.Start, len(chars)):min(text.Selection.End, len(chars))])
+	look.selection.Store(&selected)
+	return selected
 }

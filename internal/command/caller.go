@@ -23,6 +23,8 @@ type Caller struct {
 	Stdout, Stderr io.Writer
 	// Request holds the session, the view and the user's consent.
 	Request bridge.Request
+	// Line is set by a face that makes many calls.
+	Line *bridge.Line
 
 	outputs []string
 }

@@ -30,7 +30,7 @@ func (c *Caller) Client() (*bridge.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	client.Version, client.Session = ownVersion(), c.Request.Session
+	client.Version, client.Session, client.Line = ownVersion(), c.Request.Session, c.Line
 	return client, nil
 }
 

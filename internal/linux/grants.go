@@ -4,25 +4,23 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/internal/linux/proc"
 )
 
 // Status implements desktop.Grants. Linux has no switches to read, so it tries
-// each thing: the bus, a capture of one pixel, and a gesture of no events.
+// each thing. What has worked once is not tried again on the same connection.
 func (h halves) Status(ctx context.Context) (desktop.GrantReport, error) {
-	frame, captureErr := h.display.CaptureArea(ctx, desktop.Modern, desktop.Rect{Width: 1, Height: 1})
-	if frame != nil && frame.Release != nil {
-		frame.Release()
-	}
-	_, inputErr := h.display.Send(ctx, desktop.Window{}, desktop.Global, nil)
-	return desktop.GrantReport{Responsible: proc.Name(os.Getpid()), Grants: []desktop.Grant{
+	return desktop.GrantReport{Responsible: ownName(), Grants: []desktop.Grant{
 		grant(desktop.Accessibility, h.bus.Probe(ctx)),
-		grant(desktop.ScreenRecording, captureErr),
-		grant(desktop.EventPosting, inputErr),
+		grant(desktop.ScreenRecording, h.display.ProbeCapture(ctx)),
+		grant(desktop.EventPosting, h.display.ProbeInput(ctx)),
 	}}, nil
 }
+
+var ownName = sync.OnceValue(func() string { return proc.Name(os.Getpid()) })
 
 func grant(p desktop.Permission, err error) desktop.Grant {
 	if err == nil {

@@ -36,9 +36,10 @@ type server struct {
 // serve speaks MCP on the caller's streams until its input ends.
 func serve(ctx context.Context, caller *command.Caller, allowForeground bool) error {
 	s := &server{caller: command.Caller{
-		Runtime: caller.Runtime, NoRemote: caller.NoRemote, Socket: caller.Socket, Model: true,
+		Runtime: caller.Runtime, NoRemote: caller.NoRemote, Socket: caller.Socket, Model: true, Line: &bridge.Line{},
 		Request: bridge.Request{Session: cmp.Or(caller.Request.Session, "mcp-"+ulid.Make().String()), View: bridge.ModelView},
 	}}
+	defer s.caller.Line.Close()
 	s.foreground.Store(allowForeground)
 	protocol := sdk.NewServer(&sdk.Implementation{Name: "deskhand", Version: version.Read().Version}, &sdk.ServerOptions{
 		Instructions: instructions,

@@ -3,6 +3,7 @@ package atspi
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/godbus/dbus/v5"
 
@@ -13,6 +14,8 @@ import (
 type bus struct {
 	conn   *dbus.Conn
 	events listener
+	// listed says that the registry answered when it was last asked.
+	listed atomic.Bool
 
 	mu   sync.Mutex
 	apps map[string]*app
@@ -49,7 +52,7 @@ func (b *bus) refresh(ctx context.Context) error {
 	defer registry.close()
 	defer daemon.close()
 	listing := registry.childrenOf(rootPath)
-	if !listing.ok() {
+	if b.listed.Store(listing.ok()); !listing.ok() {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

@@ -48,7 +48,7 @@ func (c *Client) Close() error {
 // Probe reports why the accessibility bus cannot be used, if it cannot.
 func (c *Client) Probe(ctx context.Context) error {
 	b, err := c.connect(ctx)
-	if err != nil {
+	if err != nil || b.listed.Load() {
 		return err
 	}
 	return b.refresh(ctx)

@@ -109,7 +109,10 @@ func (c *conn) captureRedirected(ctx context.Context, window xproto.Window) (*de
 
 // tryRedirected is not settled if the window got a new pixmap meanwhile.
 func (c *conn) tryRedirected(ctx context.Context, window xproto.Window) (frame *desktop.Frame, settled bool, err error) {
-	t, before, err := c.tracked(ctx, window)
+	var geometry xproto.GetGeometryCookie
+	var locate func() (desktop.Rect, error)
+	measure := func() { geometry, locate = xproto.GetGeometry(c.x, xproto.Drawable(window)), c.askBounds(window) }
+	t, before, err := c.trackedAfter(ctx, window, measure)
 	if err != nil {
 		return nil, true, err
 	}
@@ -118,10 +121,8 @@ func (c *conn) tryRedirected(ctx context.Context, window xproto.Window) (frame *
 			return nil, true, err
 		}
 		before = t.state()
+		c.batch(measure)
 	}
-	var geometry xproto.GetGeometryCookie
-	var locate func() (desktop.Rect, error)
-	c.batch(func() { geometry, locate = xproto.GetGeometry(c.x, xproto.Drawable(window)), c.askBounds(window) })
 	bounds, err := locate()
 	shape, gone := geometry.Reply()
 	if err != nil || gone != nil {
@@ -129,13 +130,17 @@ func (c *conn) tryRedirected(ctx context.Context, window xproto.Window) (frame *
 	}
 
 	// The one pixmap ID is used again, since xgb never takes an ID back.
+	var read func() (*desktop.Frame, error)
+	pixels := c.preparePixels(bounds)
 	t.naming.Lock()
-	composite.NameWindowPixmap(c.x, window, t.pixmap)
-	frame, err = c.readPixels(xproto.Drawable(t.pixmap), desktop.Point{X: int(shape.BorderWidth), Y: int(shape.BorderWidth)}, bounds)
-	xproto.FreePixmap(c.x, t.pixmap)
+	c.batch(func() {
+		composite.NameWindowPixmap(c.x, window, t.pixmap)
+		read = pixels(xproto.Drawable(t.pixmap), desktop.Point{X: int(shape.BorderWidth), Y: int(shape.BorderWidth)})
+		xproto.FreePixmap(c.x, t.pixmap)
+	})
 	t.naming.Unlock()
-
 	same, after, failure := c.tracked(ctx, window)
+	frame, err = read()
 	switch {
 	case failure != nil:
 		return frame, true, failure

@@ -63,5 +63,5 @@ func belongsTo(other, w desktop.Window, windows []desktop.Window) bool {
 
 // readScreen reads an area that lies on the screen.
 func (c *conn) readScreen(area desktop.Rect) (*desktop.Frame, error) {
-	return c.readPixels(xproto.Drawable(c.root), desktop.Point{X: area.X, Y: area.Y}, area)
+	return c.preparePixels(area)(xproto.Drawable(c.root), desktop.Point{X: area.X, Y: area.Y})()
 }

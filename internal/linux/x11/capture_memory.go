@@ -26,31 +26,47 @@ type segments struct {
 	idle *time.Timer
 }
 
-// readPixels reads the part of a drawable that starts at from and shows bounds.
-func (c *conn) readPixels(source xproto.Drawable, from desktop.Point, bounds desktop.Rect) (*desktop.Frame, error) {
+// askPixels asks for the part of a drawable that starts at from, and gives the
+// step that waits for it. It can be part of a batch.
+type askPixels func(source xproto.Drawable, from desktop.Point) func() (*desktop.Frame, error)
+
+// preparePixels makes room for one frame that shows bounds.
+func (c *conn) preparePixels(bounds desktop.Rect) askPixels {
 	const allPlanes = 1<<32 - 1
 	frame := &desktop.Frame{Width: bounds.Width, Height: bounds.Height, Stride: 4 * bounds.Width, BGR: true, Bounds: bounds}
-	x, y, width, height := int16(from.X), int16(from.Y), uint16(bounds.Width), uint16(bounds.Height)
-	var depth byte
+	width, height := uint16(bounds.Width), uint16(bounds.Height)
 	pool := attached[segments](c)
-	if shared := pool.take(c, frame.Stride*frame.Height); shared != nil {
+	shared := pool.take(c, frame.Stride*frame.Height)
+	return func(source xproto.Drawable, from desktop.Point) func() (*desktop.Frame, error) {
+		x, y := int16(from.X), int16(from.Y)
+		if shared == nil {
+			cookie := xproto.GetImage(c.x, xproto.ImageFormatZPixmap, source, x, y, width, height, allPlanes)
+			return func() (*desktop.Frame, error) {
+				reply, err := cookie.Reply()
+				if err != nil {
+					return frame, errUnreadable(err)
+				}
+				frame.Pix = reply.Data
+				return frame, checkDepth(reply.Depth)
+			}
+		}
 		frame.Pix, frame.Release = shared.memory[:frame.Stride*frame.Height], sync.OnceFunc(func() { pool.put(c, shared) })
-		reply, err := shm.GetImage(c.x, source, x, y, width, height, allPlanes, xproto.ImageFormatZPixmap, shared.id, 0).Reply()
-		if err != nil {
-			return frame, errUnreadable(err)
+		cookie := shm.GetImage(c.x, source, x, y, width, height, allPlanes, xproto.ImageFormatZPixmap, shared.id, 0)
+		return func() (*desktop.Frame, error) {
+			reply, err := cookie.Reply()
+			if err != nil {
+				return frame, errUnreadable(err)
+			}
+			return frame, checkDepth(reply.Depth)
 		}
-		depth = reply.Depth
-	} else {
-		reply, err := xproto.GetImage(c.x, xproto.ImageFormatZPixmap, source, x, y, width, height, allPlanes).Reply()
-		if err != nil {
-			return frame, errUnreadable(err)
-		}
-		frame.Pix, depth = reply.Data, reply.Depth
 	}
+}
+
+func checkDepth(depth byte) error {
 	if depth != 24 && depth != 32 {
-		return frame, errPixelFormat(depth)
+		return errPixelFormat(depth)
 	}
-	return frame, nil
+	return nil
 }
 
 func errUnreadable(cause error) error {

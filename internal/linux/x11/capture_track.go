@@ -80,6 +80,11 @@ type trackers struct {
 // tracked returns the tracker of a viewable window and its state as of the
 // call. The window's next drawing is sure to change the mark.
 func (c *conn) tracked(ctx context.Context, window xproto.Window) (*tracker, paintState, error) {
+	return c.trackedAfter(ctx, window, func() {})
+}
+
+// trackedAfter is [conn.tracked] in one round trip with the requests that issue makes.
+func (c *conn) trackedAfter(ctx context.Context, window xproto.Window, issue func()) (*tracker, paintState, error) {
 	// A second try is for a tracker that was dropped, or whose window's ID is in use again.
 	for range 2 {
 		t, err := attached[trackers](c).get(ctx, c, window)
@@ -91,6 +96,7 @@ func (c *conn) tracked(ctx context.Context, window xproto.Window) (*tracker, pai
 		var rearmed damage.SubtractCookie
 		var attributes xproto.GetWindowAttributesCookie
 		if err := c.catchUpAfter(ctx, func() {
+			issue()
 			rearmed, attributes = damage.SubtractChecked(c.x, t.damage, 0, 0), xproto.GetWindowAttributes(c.x, window)
 		}); err != nil {
 			return nil, paintState{}, err

@@ -27,13 +27,20 @@ func (c *conn) xkb(request byte, hasReply bool, fields ...any) *xgb.Cookie {
 
 // readyForInput checks for the extensions that real input needs, and opens XKB.
 func (c *conn) readyForInput() error {
+	err := c.hasInputExtensions()
+	if err == nil {
+		c.xkb(xkbUseExtension, true, uint16(1), uint16(0))
+	}
+	return err
+}
+
+func (c *conn) hasInputExtensions() error {
 	for _, name := range []string{"XTEST", "XKEYBOARD", "SYNC"} {
 		if !c.has(name) {
 			return desktop.Errorf(desktop.Unsupported, "this X server has no %s extension, so it takes no input from programs", name).
 				WithHint("enable the extension, or use a private desktop: `deskhand desktop start NAME`")
 		}
 	}
-	c.xkb(xkbUseExtension, true, uint16(1), uint16(0))
 	return nil
 }
 
