@@ -21,6 +21,9 @@ const (
 type workspace struct {
 	deflater     *flate.Writer
 	rows, packed []byte
+	// band is the piece for a band of bandWidth pixels.
+	band      piece
+	bandWidth int
 }
 
 var workspaces sync.Pool
@@ -34,43 +37,77 @@ func getWorkspace() *workspace {
 	return &workspace{deflater: deflater}
 }
 
-// encodePNG deflates strips of rows side by side. Each ends on a byte boundary,
-// so that together they are one stream.
-func encodePNG(r raster) []byte {
-	type piece struct {
-		data []byte
-		sum  adler
+// piece is some rows, deflated. It ends on a byte boundary, so that pieces join
+// into one stream.
+type piece struct {
+	data []byte
+	sum  adler
+}
+
+// deflate makes a piece of the workspace's rows, and empties them.
+func (work *workspace) deflate() piece {
+	out := bytes.NewBuffer(work.packed[:0])
+	work.deflater.Reset(out)
+	// Writing to memory cannot fail.
+	_, _ = work.deflater.Write(work.rows)
+	_ = work.deflater.Flush()
+	made := piece{bytes.Clone(out.Bytes()), adlerOf(work.rows)}
+	work.packed, work.rows = out.Bytes(), work.rows[:0]
+	return made
+}
+
+// bandRows is the height of a band: rows that each repeat the one above. Windows
+// have many, and all of one width deflate to the same piece.
+const bandRows = 32
+
+func (work *workspace) deflateStrip(r raster, top, bottom int) (pieces []piece) {
+	work.rows = work.rows[:0]
+	finish := func() {
+		if len(work.rows) > 0 {
+			pieces = append(pieces, work.deflate())
+		}
 	}
-	pieces := make([]piece, r.strips())
+	for y := top; y < bottom; {
+		repeats := 0
+		for repeats < min(bandRows, bottom-y) && y > 0 && bytes.Equal(r.row(y+repeats), r.row(y-1)) {
+			repeats++
+		}
+		if repeats == bandRows {
+			finish()
+			if work.bandWidth != r.width {
+				work.rows = appendRepeats(work.rows, r.width, bandRows)
+				work.band, work.bandWidth = work.deflate(), r.width
+			}
+			pieces = append(pieces, work.band)
+		} else if repeats > 0 {
+			work.rows = appendRepeats(work.rows, r.width, repeats)
+		} else {
+			work.rows = appendFiltered(work.rows, r.row(y))
+		}
+		y += max(repeats, 1)
+	}
+	finish()
+	return pieces
+}
+
+// encodePNG deflates strips of rows side by side.
+func encodePNG(r raster) []byte {
+	strips := make([][]piece, r.strips())
 	r.inStrips(func(strip, top, bottom int) {
 		work := getWorkspace()
 		defer workspaces.Put(work)
-		work.rows = work.rows[:0]
-		for y := top; y < bottom; y++ {
-			work.rows = appendFiltered(work.rows, r, y)
-		}
-		out := bytes.NewBuffer(work.packed[:0])
-		work.deflater.Reset(out)
-		// Writing to memory cannot fail.
-		_, _ = work.deflater.Write(work.rows)
-		if bottom < r.height {
-			_ = work.deflater.Flush()
-		} else {
-			_ = work.deflater.Close()
-		}
-		work.packed = out.Bytes()
-		pieces[strip] = piece{bytes.Clone(work.packed), adlerOf(work.rows)}
+		strips[strip] = work.deflateStrip(r, top, bottom)
 	})
 
 	const framing, bitDepth, truecolour = 64, 8, 2
-	stream := [][]byte{{0x78, 0x01}}
+	stream, lastBlock := [][]byte{{0x78, 0x01}}, []byte{0x03, 0x00}
 	size, sum := framing, adler{a: 1}
-	for _, p := range pieces {
+	for _, p := range slices.Concat(strips...) {
 		stream, size, sum = append(stream, p.data), size+len(p.data), sum.then(p.sum)
 	}
 	file := append(make([]byte, 0, size), "\x89PNG\r\n\x1a\n"...)
 	file = appendChunk(file, "IHDR", bigEndian(uint64(r.width)), bigEndian(uint64(r.height)), []byte{bitDepth, truecolour, 0, 0, 0})
-	file = appendChunk(file, "IDAT", append(stream, bigEndian(sum.b<<16|sum.a))...)
+	file = appendChunk(file, "IDAT", append(stream, lastBlock, bigEndian(sum.b<<16|sum.a))...)
 	return appendChunk(file, "IEND")
 }
 
@@ -88,15 +125,18 @@ func appendChunk(file []byte, kind string, parts ...[]byte) []byte {
 
 // appendFiltered leaves text and flat colour unfiltered, which keeps their
 // repeats whole, and takes differences for photographs and gradients.
-func appendFiltered(out []byte, r raster, y int) []byte {
-	row := r.row(y)
-	switch {
-	case y > 0 && bytes.Equal(row, r.row(y-1)):
-		return append(append(out, filterUp), make([]byte, len(row))...)
-	case isSmooth(row):
+func appendFiltered(out, row []byte) []byte {
+	if isSmooth(row) {
 		return appendDifference(append(append(out, filterSub), row[:pixelBytes]...), row[pixelBytes:], row)
 	}
 	return append(append(out, filterNone), row...)
+}
+
+func appendRepeats(out []byte, width, rows int) []byte {
+	for range rows {
+		out = append(append(out, filterUp), make([]byte, width*pixelBytes)...)
+	}
+	return out
 }
 
 // isSmooth samples whether a row changes in small steps more than in large ones.

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"bytes"
 	"encoding/binary"
 	"image"
 	"math/bits"
@@ -74,8 +75,14 @@ func (r raster) sum() uint64 { return xxh3.HashSeed(r.pix, uint64(r.width)) }
 // load copies a frame of r's size into r.
 func (r raster) load(f *desktop.Frame) {
 	r.inStrips(func(_, top, bottom int) {
+		var above []byte
 		for y := top; y < bottom; y++ {
-			packRow(r.row(y), f.Pix[y*f.Stride:][:f.Width*4], f.BGR)
+			if row := f.Pix[y*f.Stride:][:f.Width*4]; bytes.Equal(row, above) {
+				copy(r.row(y), r.row(y-1))
+			} else {
+				packRow(r.row(y), row, f.BGR)
+				above = row
+			}
 		}
 	})
 }
