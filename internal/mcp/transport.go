@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"sync"
 	"time"
 
@@ -65,6 +66,8 @@ func (l *lines) pump() {
 		} else if message := l.decode(line); message != nil {
 			select {
 			case l.incoming <- message:
+				// Otherwise this thread goes back to reading, and the call waits for another to wake.
+				runtime.Gosched()
 			case <-l.closed:
 				return
 			}
