@@ -13,8 +13,8 @@ import (
 // line is one row measured on one window.
 type line struct {
 	row
-	window       string
-	ours, theirs series
+	window              string
+	ours, theirs, least series
 }
 
 // median is 0 for a series that is empty or did not work throughout.
@@ -67,7 +67,14 @@ func report(w io.Writer, lines []line, samples int) {
 	for _, l := range ordered {
 		l.print(w, l.name, milliseconds, "%.2f", l.goal)
 	}
-	heading := "\n| Size in bytes" + columns
+	heading := "\n| Time in ms | Window | Deskhand | Floor | Times the floor |\n|---|---|--:|--:|--:|\n"
+	for _, l := range ordered {
+		if ours, least := l.ours.median(milliseconds), l.least.median(milliseconds); ours > 0 && least > 0 {
+			fmt.Fprintf(w, "%s| %s | %s | %.2f | %.2f | %.2f |\n", heading, l.name, l.window, ours, least, ours/least)
+			heading = ""
+		}
+	}
+	heading = "\n| Size in bytes" + columns
 	for _, l := range ordered {
 		if l.size != "" {
 			fmt.Fprint(w, heading)
@@ -83,5 +90,6 @@ func report(w io.Writer, lines []line, samples int) {
 	for _, l := range ordered {
 		failure(l, "Deskhand", l.ours.err)
 		failure(l, "The peer", l.theirs.err)
+		failure(l, "The floor", l.least.err)
 	}
 }

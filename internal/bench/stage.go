@@ -74,6 +74,7 @@ type stage struct {
 	form *testdesk.Form
 	ours *mcpClient
 	peer *peerClient
+	bare *native
 }
 
 func newStage(t *scope, w window, opts options) *stage {
@@ -115,6 +116,11 @@ func (s *stage) measure(r row, count int) line {
 	for i := range count + 1 {
 		take(&l.ours, r.ours, i > 0)
 		take(&l.theirs, r.theirs, i > 0)
+		if r.floor != nil {
+			// The floor too comes after the peer's turn, with the caches that this leaves.
+			take(&l.least, r.floor, i > 0)
+			take(&l.theirs, r.theirs, false)
+		}
 	}
 	return l
 }

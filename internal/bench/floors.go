@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+	"github.com/jezek/xgb/xproto"
+
+	"github.com/deskhand/deskhand/capture"
+	"github.com/deskhand/deskhand/desktop"
+)
+
+// A floor is the fewest native calls that give a row's answer, made from this
+// process on open connections: no MCP, host, policy, snapshot or journal.
+
+func timed(work func()) reply {
+	began := time.Now()
+	work()
+	return reply{took: time.Since(began)}
+}
+
+// showUnchanged makes the two round trips after which no event of the app or of
+// the X server is still on its way.
+func (n *native) showUnchanged() {
+	n.must(n.bus.Object(n.app, rootPath).Call(accessible+".GetRole", 0).Err)
+	_, err := xproto.GetInputFocus(n.x).Reply()
+	n.must(err)
+}
+
+func floorUnchanged(s *stage) sample {
+	n := s.native()
+	n.showUnchanged()
+	time.Sleep(pollGap)
+	return sample{took: timed(n.showUnchanged).took}
+}
+
+// floorPNG grabs once, and hashes and encodes as Deskhand does.
+func floorPNG(s *stage) sample {
+	encoder := capture.New(&desktop.Platform{Capturer: s.native()}, nil)
+	w := desktop.Window{ID: s.app.ID, Bounds: s.app.Bounds(), OnScreen: true}
+	return s.picture(func(path string) reply {
+		return timed(func() {
+			shot, err := encoder.Take(context.Background(), capture.Request{Window: &w})
+			s.native().must(err)
+			s.native().must(os.WriteFile(path, shot.Bytes, 0o600))
+		})
+	})
+}
+
+// floorValue shows the window to be unchanged, reads the field's state, name and
+// text at once, sets the text, and reads it back.
+func floorValue(s *stage) sample {
+	const editableText, value = 61, "report"
+	n := s.native()
+	s.reset("Name")
+	field := n.direct.Object(n.app, n.find(rootPath, editableText))
+	text := func() *dbus.Call { return field.Go("org.a11y.atspi.Text.GetText", 0, nil, int32(0), int32(-1)) }
+	var got string
+	took := timed(func() {
+		n.showUnchanged()
+		for _, call := range []*dbus.Call{
+			field.Go(accessible+".GetState", 0, nil), field.Go("org.freedesktop.DBus.Properties.Get", 0, nil, accessible, "Name"), text(),
+		} {
+			n.must((<-call.Done).Err)
+		}
+		n.must(field.Call("org.a11y.atspi.EditableText.SetTextContents", 0, value).Err)
+		n.must((<-text().Done).Store(&got))
+	})
+	took.text = got
+	s.shows(took, value)
+	return s.filled(took, value)
+}
