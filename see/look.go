@@ -70,6 +70,7 @@ type LookOptions struct {
 // Look reads a window that was seen before, with its menus and dialogs. It is
 // [desktop.WindowNotFound] if that very window is gone.
 func (o *Observer) Look(ctx context.Context, w desktop.Window, opts LookOptions) (*Look, error) {
+	marker := o.markAhead(ctx, Target{WindowID: w.ID})
 	windows, err := o.platform.Inventory.Windows(ctx)
 	if err != nil {
 		return nil, err
@@ -83,7 +84,7 @@ func (o *Observer) Look(ctx context.Context, w desktop.Window, opts LookOptions)
 		return nil, desktop.Errorf(desktop.WindowNotFound, "window %d of %s has closed", w.ID, desktop.AppName(w.App.Name)).
 			WithHint("run `deskhand window list`")
 	}
-	return o.lookAt(ctx, now, windows, opts)
+	return o.lookAt(ctx, now, windows, opts, marker)
 }
 
 // lookAtApp stands in for a look where there is no window, only an app's menus.
@@ -97,13 +98,13 @@ func (o *Observer) lookAtApp(app desktop.App, windows []desktop.Window) (*Look, 
 	return &Look{View: view, Desktop: windows}, nil
 }
 
-func (o *Observer) lookAt(ctx context.Context, w desktop.Window, windows []desktop.Window, opts LookOptions) (*Look, error) {
+func (o *Observer) lookAt(ctx context.Context, w desktop.Window, windows []desktop.Window, opts LookOptions, marksOf marker) (*Look, error) {
 	if err := o.admit(w.App); err != nil {
 		return nil, err
 	}
 	members := o.family(w, windows)
 	// The marks come first, so that a change during the read spoils them.
-	marks := o.revisions(ctx, members)
+	marks := marksOf(members)
 	if known := o.memory.recall(members, marks, opts.Settling); known != nil && !opts.Fresh && !opts.WebFocus {
 		reused := *known
 		reused.Desktop, reused.Reused = windows, true
@@ -123,21 +124,6 @@ func (o *Observer) lookAt(ctx context.Context, w desktop.Window, windows []deskt
 
 func (o *Observer) family(w desktop.Window, windows []desktop.Window) []desktop.Window {
 	return family(w, windows, o.platform.ModalsBlockApp)
-}
-
-// revisions gives a mark for each window, or nil if any has none.
-func (o *Observer) revisions(ctx context.Context, members []desktop.Window) []desktop.Revision {
-	if o.platform.Revisions == nil || o.transient {
-		return nil
-	}
-	marks := make([]desktop.Revision, len(members))
-	for i, w := range members {
-		var known bool
-		if marks[i], known = o.platform.Revisions.Revision(ctx, w); !known {
-			return nil
-		}
-	}
-	return marks
 }
 
 // read reads every member's tree into a view that has no IDs yet.

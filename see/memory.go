@@ -48,6 +48,25 @@ func (m *memory) recall(members []desktop.Window, marks []desktop.Revision, sett
 	return known.look
 }
 
+// likely is the family of the window that was last read among those that target could mean.
+func (m *memory) likely(target Target) []desktop.Window {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if known := m.windows[target.WindowID]; known != nil {
+		return known.look.Windows
+	}
+	var newest *remembered
+	for _, known := range m.windows {
+		if _, err := target.Windows(known.look.Windows[:1], Loosely); err == nil && (newest == nil || known.taken.After(newest.taken)) {
+			newest = known
+		}
+	}
+	if newest == nil || !target.Given() && !newest.look.Window().App.Active {
+		return nil
+	}
+	return newest.look.Windows
+}
+
 func (m *memory) remember(look *Look, marks []desktop.Revision) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -81,6 +81,7 @@ func (o *Observer) redact(windows []desktop.Window) []desktop.Window {
 
 // LookFor reads the window that target names.
 func (o *Observer) LookFor(ctx context.Context, target Target, opts LookOptions) (*Look, error) {
+	marker := o.markAhead(ctx, target)
 	w, windows, err := o.Resolve(ctx, target, Loosely)
 	switch {
 	case err != nil:
@@ -88,7 +89,7 @@ func (o *Observer) LookFor(ctx context.Context, target Target, opts LookOptions)
 	case w.ID == 0:
 		return o.lookAtApp(w.App, windows)
 	}
-	return o.lookAt(ctx, w, windows, opts)
+	return o.lookAt(ctx, w, windows, opts, marker)
 }
 
 // Keep stores a snapshot for a session and gives its ID, which is nil for a

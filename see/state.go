@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/snapshot"
 )
@@ -60,15 +62,20 @@ func (s State) Text() string {
 // State sums up the front window, or a named one, and keeps a snapshot of it.
 // It answers even where there is no window or no tree.
 func (o *Observer) State(ctx context.Context, session string, req StateRequest) (State, error) {
-	report, err := o.platform.Grants.Status(ctx)
-	if err != nil {
+	var report desktop.GrantReport
+	var probing errgroup.Group
+	probing.Go(func() (err error) {
+		report, err = o.platform.Grants.Status(ctx)
+		return err
+	})
+	look, err := o.LookFor(ctx, req.Target, LookOptions{})
+	if err := probing.Wait(); err != nil {
 		return State{}, err
 	}
 	state := State{Permissions: map[desktop.Permission]bool{}, Lines: []string{}}
 	for _, grant := range report.Grants {
 		state.Permissions[grant.Permission] = grant.Granted
 	}
-	look, err := o.LookFor(ctx, req.Target, LookOptions{})
 	if desktop.HasCode(err, desktop.WindowNotFound) && !req.Given() {
 		state.Warnings = []string{err.Error()}
 		return state, nil

@@ -125,9 +125,6 @@ func (a *app) lineForAction(ctx context.Context) (*link, error) {
 
 // open starts a session with a, over its direct socket if it has one.
 func (b *bus) open(ctx context.Context, a *app) (*session, error) {
-	if a.stopped() {
-		return nil, notResponding(a.label).WithHint("its process is stopped; continue it, then run `deskhand see` again")
-	}
 	if err := b.introduce(ctx, a); err != nil {
 		return nil, err
 	}

@@ -23,8 +23,9 @@ func (k *walk) lineage(window *item, o object) (*item, error) {
 		}
 	}
 	items := k.identify(nil, line)
-	for _, it := range items {
-		if it.extents == nil {
+	for i, it := range items {
+		// Each place costs GTK 3 a round trip to the X server, and few bear on the element's.
+		if it.extents == nil && (k.toolkit != gtk3 || k.clips(it) || i >= len(items)-2) {
 			it.extents = k.extents(it.object)
 		}
 	}

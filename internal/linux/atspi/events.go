@@ -183,7 +183,7 @@ func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool
 	apps := b.appsOf(w.App.Process)
 	var count uint64
 	for _, a := range apps {
-		if a.stopped() || b.subscribe(ctx, a) != nil {
+		if b.subscribe(ctx, a) != nil {
 			return 0, false
 		}
 		s := newSession(ctx, a, b.conn)

@@ -16,6 +16,9 @@ import (
 // counts as hung.
 const patience = 1700 * time.Millisecond
 
+// promptness is how long a session lasts before its application is checked for being stopped.
+const promptness = 10 * time.Millisecond
+
 // session is one operation's traffic with one peer. Calls go out without
 // waiting, and a reply that failed reads as a zero value: toolkits answer
 // errors for whatever they lack. A failure of the peer itself ends the
@@ -26,6 +29,7 @@ type session struct {
 	ctx       context.Context //nolint:containedctx // a session is one call's scope
 	abort     context.CancelCauseFunc
 	lastReply atomic.Int64
+	watch     *time.Timer
 }
 
 // newSession starts a session, which must be closed.
@@ -33,7 +37,7 @@ func newSession(ctx context.Context, a *app, conn *dbus.Conn) *session {
 	s := &session{app: a, conn: conn}
 	s.ctx, s.abort = context.WithCancelCause(ctx)
 	s.lastReply.Store(time.Now().UnixNano())
-	s.watchSilence()
+	s.watch = time.AfterFunc(promptness, s.watchSilence)
 	return s
 }
 
@@ -41,6 +45,8 @@ func (s *session) watchSilence() {
 	left := patience - time.Since(time.Unix(0, s.lastReply.Load()))
 	switch {
 	case s.ctx.Err() != nil:
+	case s.stopped():
+		s.abort(notResponding(s.label).WithHint("its process is stopped; continue it, then run `deskhand see` again"))
 	case left <= 0:
 		s.abort(notResponding(s.label))
 	default:
@@ -48,7 +54,10 @@ func (s *session) watchSilence() {
 	}
 }
 
-func (s *session) close() { s.abort(context.Canceled) }
+func (s *session) close() {
+	s.watch.Stop()
+	s.abort(context.Canceled)
+}
 
 func (s *session) err() error { return context.Cause(s.ctx) }
 
