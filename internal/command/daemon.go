@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/deskhand/deskhand/bridge"
@@ -102,8 +101,6 @@ func daemonStatusCommand() *Command {
 	})
 }
 
-const hostHeapLimit = 64 << 20
-
 func daemonRunCommand() *Command {
 	return defineDaemon(Spec{
 		Name:     "daemon run",
@@ -121,10 +118,7 @@ func daemonRunCommand() *Command {
 		if err != nil {
 			return Message{}, err
 		}
-		// Reading a tree makes much garbage and keeps little, so the collector
-		// runs rarely until the heap nears what a host may use.
-		debug.SetGCPercent(500)
-		debug.SetMemoryLimit(hostHeapLimit)
+		boundHeap()
 		return Message{"the host has stopped"}, host.Serve(ctx)
 	})
 }

@@ -3,7 +3,8 @@ package atspi
 import (
 	"strconv"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -56,21 +57,24 @@ func (k *walk) readSheet(sheet *item, rows, columns int) {
 	first.column, last.column = min(first.column, last.column), max(first.column, last.column)
 	const mostRows = 400
 	last.row, last.column = min(last.row, first.row+mostRows, rows-1), min(last.column, first.column+mostColumns, columns-1)
+	if last.column < first.column {
+		return
+	}
 	cursor, lost := k.sheetCursor(sheet)
 	lines := make([][]*desktop.Node, max(0, last.row-first.row+1))
-	var group sync.WaitGroup
+	var group errgroup.Group
+	group.SetLimit(2 + mostBranches/(last.column-first.column+1))
 	for i := range lines {
-		k.busy <- struct{}{}
-		group.Go(func() {
-			defer func() { <-k.busy }()
+		group.Go(func() error {
 			var places []position
 			for column := first.column; column <= last.column; column++ {
 				places = append(places, position{first.row + i, column})
 			}
 			lines[i] = k.readCells(sheet, places, func(at position) bool { return lost || at == cursor })
+			return nil
 		})
 	}
-	group.Wait()
+	_ = group.Wait()
 	for _, line := range lines {
 		sheet.node.Children = append(sheet.node.Children, line...)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,8 +15,11 @@ import (
 // maxDepth stops a tree that contains itself.
 const maxDepth = 256
 
-// walk is one read of a tree. Every container is read in its own goroutine, so
-// that the application always has calls waiting.
+// mostBranches is enough to keep any application busy. More only cost memory.
+const mostBranches = 256
+
+// walk is one read of a tree. Containers are read side by side, so that the
+// application always has calls waiting.
 type walk struct {
 	*session
 	opts desktop.ReadOptions
@@ -28,12 +32,14 @@ type walk struct {
 	// shallow reads an element without what is under it.
 	shallow bool
 	// busy bounds the nodes that have calls in flight.
-	busy    chan struct{}
-	nodes   atomic.Int64
-	cut     atomic.Bool
-	loading sync.Once
-	bulk    atomic.Pointer[bulk]
-	sawPage atomic.Bool
+	busy chan struct{}
+	// branches counts the goroutines.
+	branches atomic.Int64
+	nodes    atomic.Int64
+	cut      atomic.Bool
+	loading  sync.Once
+	bulk     atomic.Pointer[bulk]
+	sawPage  atomic.Bool
 	// landmarks holds the items by whose place something was judged not to be in view.
 	landmarks sync.Map
 	// guarded is for how much longer a dialog that was met ignores input.
@@ -142,6 +148,14 @@ func (s *session) handle(o object) desktop.Handle { return address{app: s.name, 
 
 // identify learns the role and states of objects under parent.
 func (k *walk) identify(parent *item, objects []object) []*item {
+	items := make([]*item, 0, len(objects))
+	for some := range slices.Chunk(objects, mostBranches) {
+		items = append(items, k.identifyAtOnce(parent, some)...)
+	}
+	return items
+}
+
+func (k *walk) identifyAtOnce(parent *item, objects []object) []*item {
 	items := make([]*item, len(objects))
 	asked := make([][2]*reply, len(objects))
 	for i, o := range objects {
@@ -287,11 +301,15 @@ func (k *walk) expandAll(items []*item) {
 			k.expand(it)
 			continue
 		}
-		if i == len(items)-1 {
+		if i == len(items)-1 || k.branches.Load() >= mostBranches {
 			k.expand(it)
-			break
+			continue
 		}
-		group.Go(func() { k.expand(it) })
+		k.branches.Add(1)
+		group.Go(func() {
+			defer k.branches.Add(-1)
+			k.expand(it)
+		})
 	}
 	group.Wait()
 }
