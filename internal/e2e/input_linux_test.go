@@ -104,3 +104,16 @@ func TestAGTK3TreeView(t *testing.T) {
 	a.confirms(with(byEvents, "click", far)...)
 	said("selected Task 2500")
 }
+
+func TestProbingPermissionsLeavesAHeldKeyDown(t *testing.T) {
+	a := openForm(t, testdesk.Shared(t), testdesk.GTK3)
+	a.Focus("Name")
+	a.Activate()
+	a.desk.Xdotool("keydown", "shift")
+	defer a.desk.Xdotool("keyup", "shift")
+	a.call("state").OK()
+	a.desk.JSON("permissions", "status").OK()
+	a.desk.Xdotool("key", "a")
+	a.Await(testdesk.Event{Kind: "change", Control: "Name"})
+	a.holds("Name", "A")
+}

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -74,5 +75,25 @@ func TestAnAppWithItsAccessibilityOffGivesATreeOrAReason(t *testing.T) {
 		if !hasPage && !strings.Contains(reply.Text, remedy) {
 			t.Errorf("neither a tree nor its remedy: %s", reply)
 		}
+	}
+}
+
+func TestAFlatPageOfManyCardsShowsWhatIsInViewAndWhatIsPinned(t *testing.T) {
+	var page strings.Builder
+	page.WriteString(`<title>Cards</title><button style="position:fixed;top:0;right:0">Top</button>`)
+	for n := 1; n <= 600; n++ {
+		fmt.Fprintf(&page, `<div id="c%d"><h3>Card %[1]d</h3><p>Text</p><button>Open %[1]d</button><br><br></div>`, n)
+	}
+	page.WriteString(`<button style="position:fixed;bottom:0;right:0">Accept</button>`)
+	desk := testdesk.Shared(t)
+	a := agent{t, desk, desk.Chromium(desk.Serve(page.String())+"#c300", "Cards").Window}
+	seen := a.seeUntil("Open 300")
+	for label, want := range map[string]bool{"Top": true, "Accept": true, "Card 300": true, "Open 302": true, "Open 1": false, "Open 290": false, "Open 330": false} {
+		if seen.has(label) != want {
+			t.Errorf("%s is shown: %v, in:\n%s", label, !want, seen.Text())
+		}
+	}
+	if found := a.call("find", "Open 590").OK(); found.Field("data.match_count") != "1" {
+		t.Errorf("got %s", found)
 	}
 }

@@ -1,10 +1,6 @@
 package atspi
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-	"sort"
 	"strings"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -24,25 +20,32 @@ func (k *walk) list(it *item) func() {
 		children := k.childrenOf(it.object)
 		return func() { k.adopt(it, children.objects()) }
 	}
-	if known := k.cachedAs(it.object); known.whole() {
-		return func() {
-			k.adopt(it, known.children)
-			joinRuns(it.node)
-		}
+	var first *reply
+	if !k.cachedAs(it.object).whole() {
+		first = k.matching(it.object, stateVisible, longList+1, false)
 	}
-	most := longList + 1
-	if k.opts.Offscreen {
-		most = 0
-	}
-	children := k.matching(it.object, stateVisible, most, false)
 	return func() {
-		if objects := children.objects(); len(objects) <= longList || k.opts.Offscreen {
+		switch objects := first.objects(); {
+		case first != nil && len(objects) <= longList:
 			k.adopt(it, objects)
-		} else {
+		case k.opts.Offscreen:
+			k.adopt(it, k.everyChild(it))
+		default:
 			k.adoptShowing(it)
 		}
 		joinRuns(it.node)
 	}
+}
+
+// everyChild lists the children of a long list, from the cache if it is very long.
+func (k *walk) everyChild(it *item) []object {
+	if k.toolkit == chromium && k.bulk.Load() == nil && k.property(it.object, accessibleAPI, "ChildCount").count() > bulkFrom {
+		k.loadBulk()
+	}
+	if known := k.cachedAs(it.object); known.whole() {
+		return known.children
+	}
+	return k.matching(it.object, stateVisible, 0, false).objects()
 }
 
 // matchRule is Collection's filter. Only its states are used.
@@ -86,41 +89,6 @@ func (k *walk) adoptShowing(it *item) {
 		it.node.Before += first.count()
 		it.node.After += total.count() - first.count() - len(showing)
 	}
-}
-
-// adoptByPosition finds the rows in view of a page's table or list by bisection,
-// where asking for those that are showing would make the page look at each. It
-// gives up unless the rows that it meets run from top to bottom.
-func (k *walk) adoptByPosition(it *item, total int) bool {
-	if !it.inPage || it.clip.Empty() || it.node.Role != desktop.RoleTable && it.node.Role != desktop.RoleList {
-		return false
-	}
-	childAt := func(index int) *reply { return k.call(it.object, accessibleAPI, "GetChildAtIndex", int32(index)) }
-	boxes := map[int]desktop.Rect{}
-	box := func(index int) desktop.Rect {
-		if _, known := boxes[index]; !known {
-			boxes[index] = it.projection.apply(k.extents(cmp.Or(childAt(index).object(), nullPath)).rect())
-		}
-		return boxes[index]
-	}
-	// The first row may be a header that stays in view.
-	first := 1 + sort.Search(total-1, func(i int) bool { return box(i+1).Y+box(i+1).Height > it.clip.Y })
-	end := 1 + sort.Search(total-1, func(i int) bool { return box(i+1).Y >= it.clip.Y+it.clip.Height })
-	box(total - 1)
-	met := slices.Sorted(maps.Keys(boxes))
-	const mostInView = 500
-	if end < first || end-first > mostInView || slices.ContainsFunc(met, func(i int) bool { return boxes[i].Empty() }) ||
-		!slices.IsSortedFunc(met, func(a, b int) int { return boxes[a].Y - boxes[b].Y }) {
-		return false
-	}
-	asked := []*reply{childAt(0)}
-	for index := first; index < end; index++ {
-		asked = append(asked, childAt(index))
-	}
-	k.adopt(it, foundObjects(asked))
-	it.node.Before += first - 1
-	it.node.After += total - end
-	return true
 }
 
 // joinRuns makes one node of the pieces that styling cuts a sentence into.
