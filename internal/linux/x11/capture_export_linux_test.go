@@ -20,8 +20,8 @@ func (s *Server) CountResources(ctx context.Context) (uint32, error) {
 	})
 }
 
-// ExpireCaptures acts as if the idle time had passed.
-func (s *Server) ExpireCaptures(ctx context.Context) error {
+// Expire acts as if the idle time had passed.
+func (s *Server) Expire(ctx context.Context) error {
 	return s.do(ctx, func(c *conn) error {
 		all := attached[trackers](c)
 		all.mu.Lock()
@@ -30,6 +30,7 @@ func (s *Server) ExpireCaptures(ctx context.Context) error {
 			t.idle.Reset(0)
 		}
 		attached[segments](c).idle.Reset(0)
+		attached[listing](c).idle.Reset(0)
 		return nil
 	})
 }

@@ -214,7 +214,7 @@ func TestCaptureResourcesStayFlatAndAreGivenBack(t *testing.T) {
 		r.check(err)
 		return held{int(resources), bytes.Count(maps, []byte("/SYSV"))}
 	}
-	w, unused := r.window(), count()
+	unused, w := count(), r.window()
 	r.take("modern")
 	inUse := count()
 	var workers sync.WaitGroup
@@ -237,7 +237,7 @@ func TestCaptureResourcesStayFlatAndAreGivenBack(t *testing.T) {
 	if now := count(); now.resources != inUse.resources || now.segments > inUse.segments {
 		t.Errorf("%+v became %+v", inUse, now)
 	}
-	r.check(r.server.ExpireCaptures(t.Context()))
+	r.check(r.server.Expire(t.Context()))
 	givenBack := func() bool {
 		now := count()
 		return now.resources == unused.resources && now.segments <= unused.segments
