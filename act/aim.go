@@ -152,10 +152,10 @@ func (t *attempt) visibleArea(ctx context.Context, on *target, how desktop.Deliv
 
 // measure asks where an element is that a read of the whole window does not place.
 func (t *attempt) measure(ctx context.Context, on *target) error {
-	details, err := t.platform.Reader.ReadElement(ctx, on.window, on.element.Handle)
+	live, err := t.platform.Reader.ReadElement(ctx, on.window, on.element.Handle)
 	if err == nil {
 		placed := *on.element
-		placed.Bounds = details.Bounds
+		placed.Bounds = live.Bounds
 		on.element = &placed
 	}
 	return err

@@ -49,19 +49,19 @@ func (a *Actor) Named(ctx context.Context, session string, n Named) (*Result, er
 		if at := slices.IndexFunc(portableVerbs, func(verb desktop.Verb) bool { return sameAction(string(verb), n.Name) }); at >= 0 {
 			return t.planVerb(on, portableVerbs[at]), nil
 		}
-		details, err := t.platform.Reader.ReadElement(ctx, on.window, on.element.Handle)
+		names, err := t.platform.Reader.ReadActions(ctx, on.window, on.element.Handle)
 		if err != nil {
 			return plan{}, err
 		}
-		at := slices.IndexFunc(details.Actions, func(name string) bool { return sameAction(name, n.Name) })
+		at := slices.IndexFunc(names, func(name string) bool { return sameAction(name, n.Name) })
 		if at < 0 {
-			for i, name := range details.Actions {
-				details.Actions[i] = desktop.Quote(name)
+			for i, name := range names {
+				names[i] = desktop.Quote(name)
 			}
 			return plan{}, desktop.Errorf(desktop.Unsupported, "%s has no action called %s", on.shown.Describe(), quoteShort(n.Name)).
-				WithCandidates(details.Actions).WithHint("use one of its own actions, or a portable one such as press")
+				WithCandidates(names).WithHint("use one of its own actions, or a portable one such as press")
 		}
-		return plan{routes: []route{t.accessibility(on, desktop.Action{Verb: desktop.VerbNamed, Text: details.Actions[at]})}}, nil
+		return plan{routes: []route{t.accessibility(on, desktop.Action{Verb: desktop.VerbNamed, Text: names[at]})}}, nil
 	})
 }
 

@@ -28,11 +28,11 @@ func (t *attempt) recheck(ctx context.Context, shown *snapshot.Element) (*target
 	}
 	// The window's read may have been reused; the element's own is always new.
 	if t.before.Reused && live.Role.IsControl() {
-		details, err := t.platform.Reader.ReadElement(ctx, w, live.Handle)
+		again, err := t.platform.Reader.ReadElement(ctx, w, live.Handle)
 		if err != nil && !desktop.HasCode(err, desktop.ElementNotFound) {
 			return nil, err
 		}
-		if err != nil || !t.stillReads(details.Node) {
+		if err != nil || !t.stillReads(again) {
 			if t.before, err = t.observer.Look(ctx, t.before.Window(), see.LookOptions{Fresh: true}); err != nil {
 				return nil, err
 			}

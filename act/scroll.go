@@ -136,12 +136,12 @@ func (t *attempt) scrollBar(ctx context.Context, on *target, vertical bool) (*ta
 			if child.Role != desktop.RoleScrollBar || child.Range == nil || (child.Bounds.Height > child.Bounds.Width) != vertical {
 				continue
 			}
-			details, err := t.platform.Reader.ReadElement(ctx, on.window, child.Handle)
-			if err != nil || details.Range == nil || details.Range.Max <= details.Range.Min {
+			live, err := t.platform.Reader.ReadElement(ctx, on.window, child.Handle)
+			if err != nil || live.Range == nil || live.Range.Max <= live.Range.Min {
 				return nil, err
 			}
 			bar := entryTarget(on.window, child)
-			bar.element.Range = details.Range
+			bar.element.Range = live.Range
 			return bar, nil
 		}
 		if holder.Role == desktop.RoleScrollArea {

@@ -74,12 +74,12 @@ func (t *attempt) planValue(ctx context.Context, on *target, value string) (plan
 // readBack makes a check of a live read of one element.
 func (t *attempt) readBack(on *target, judge func(now *desktop.Node) verdict) check {
 	return func(ctx context.Context, after *see.Look) verdict {
-		details, err := t.platform.Reader.ReadElement(ctx, on.window, on.element.Handle)
+		live, err := t.platform.Reader.ReadElement(ctx, on.window, on.element.Handle)
 		if err != nil {
 			// Setting a value can close its window.
 			return t.anyEvidence(ctx, after)
 		}
-		return judge(details.Node)
+		return judge(live)
 	}
 }
 
@@ -117,13 +117,13 @@ func (t *attempt) planNumber(ctx context.Context, on *target, value string) (pla
 	if !ok {
 		return plan{}, invalid(on.shown.Describe()+" holds a number", "give one such as 12 or 0.5")
 	}
-	details, err := t.platform.Reader.ReadElement(ctx, on.window, on.element.Handle)
+	live, err := t.platform.Reader.ReadElement(ctx, on.window, on.element.Handle)
 	if err != nil {
 		return plan{}, err
 	}
 	span := on.element.Range
-	if details.Range != nil {
-		span = details.Range
+	if live.Range != nil {
+		span = live.Range
 	}
 	is := func(now *desktop.Node) bool {
 		return now.Range != nil && now.Value != "" && desktop.FormatNumber(now.Range.Current) == desktop.FormatNumber(want)
@@ -131,7 +131,7 @@ func (t *attempt) planNumber(ctx context.Context, on *target, value string) (pla
 	switch {
 	case span.Max > span.Min && (want < span.Min || want > span.Max):
 		return plan{}, invalid(value+" is out of the range of "+on.shown.Describe(), "give "+desktop.FormatNumber(span.Min)+" to "+desktop.FormatNumber(span.Max))
-	case is(details.Node):
+	case is(live):
 		return plan{}, nil
 	}
 	routes := []route{t.accessibility(on, desktop.Action{Verb: desktop.VerbSetNumber, Number: want})}
@@ -146,7 +146,7 @@ func (t *attempt) planNumber(ctx context.Context, on *target, value string) (pla
 		switch {
 		case is(now):
 			return confirmed
-		case now.Value == details.Value:
+		case now.Value == live.Value:
 			return unchanged
 		}
 		return verdict{state: receipts.Partial, detail: "it holds " + quoteShort(now.Value) + " instead"}

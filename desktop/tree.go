@@ -146,14 +146,6 @@ type Text struct {
 	Selection TextRange
 }
 
-// Details is a live look at one element, taken just before acting on it.
-type Details struct {
-	// Node has no Children.
-	*Node
-	// Actions are the native names of what [VerbNamed] can perform.
-	Actions []string
-}
-
 // Reader reads accessibility trees. Reading changes nothing on the desktop.
 //
 // A window without a tree is [AccessibilityIncomplete], with the reason and
@@ -161,7 +153,10 @@ type Details struct {
 // whose object is gone is [ElementNotFound].
 type Reader interface {
 	ReadTree(ctx context.Context, w Window, opts ReadOptions) (*Tree, error)
-	ReadElement(ctx context.Context, w Window, h Handle) (Details, error)
+	// ReadElement reads one element anew, without its children.
+	ReadElement(ctx context.Context, w Window, h Handle) (*Node, error)
+	// ReadActions lists the native names of what [VerbNamed] can perform.
+	ReadActions(ctx context.Context, w Window, h Handle) ([]string, error)
 	// ReadText answers [Unsupported] for a secure field.
 	ReadText(ctx context.Context, w Window, h Handle) (Text, error)
 }

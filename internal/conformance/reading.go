@@ -57,10 +57,10 @@ func (c *check) tree() {
 			"%s has the states %b", name, n.State)
 		c.expect(c.control(name).Handle == n.Handle, "%s has another handle in a second read", name)
 
-		details, err := c.p.Reader.ReadElement(c.ctx(), c.w, n.Handle)
+		live, err := c.p.Reader.ReadElement(c.ctx(), c.w, n.Handle)
 		c.ok(err)
-		c.expect(details.Handle == n.Handle && details.Role == n.Role && details.Name == n.Name && details.Bounds == n.Bounds && details.Children == nil,
-			"%s is %+v alone and %+v in the tree", name, details.Node, n)
+		c.expect(live.Handle == n.Handle && live.Role == n.Role && live.Name == n.Name && live.Bounds == n.Bounds && live.Children == nil,
+			"%s is %+v alone and %+v in the tree", name, live, n)
 	}
 
 	button := c.find(nodes, c.Button)
@@ -96,9 +96,9 @@ func (c *check) password() {
 	c.perform(field, desktop.Action{Verb: desktop.VerbSetText, Text: secret})
 	c.await(Event{Kind: "change", Control: c.Password, Value: secret})
 
-	details, err := c.p.Reader.ReadElement(c.ctx(), c.w, field.Handle)
+	live, err := c.p.Reader.ReadElement(c.ctx(), c.w, field.Handle)
 	c.ok(err)
-	for _, n := range append(slices.Collect(c.read(desktop.ReadOptions{Offscreen: true}).Root.All()), details.Node) {
+	for _, n := range append(slices.Collect(c.read(desktop.ReadOptions{Offscreen: true}).Root.All()), live) {
 		c.expect(!strings.Contains(fmt.Sprintf("%+v", n), secret), "%s shows the password", n.Role)
 		c.expect(n.Handle != field.Handle || n.Value == "" && n.ValueLength == 0, "the field shows the password's length")
 	}

@@ -80,7 +80,7 @@ func TestRoundTripsPerCall(t *testing.T) {
 	}{
 		{"Apps", 0, func() error { return errOf(r.Inventory.Apps(t.Context())) }},
 		{"Windows", 8, func() error { return errOf(r.Inventory.Windows(t.Context())) }},
-		{"ReadElement", 4, func() error { return errOf(r.Reader.ReadElement(t.Context(), r.form, count.Handle)) }},
+		{"ReadElement", 3, func() error { return errOf(r.Reader.ReadElement(t.Context(), r.form, count.Handle)) }},
 		{"ReadText", 1, func() error { return errOf(r.Reader.ReadText(t.Context(), r.form, name.Handle)) }},
 		{"Perform", 2, func() error { return r.do(count, desktop.VerbPress) }},
 		{"MenuItems", 8, func() error { return errOf(r.Menus.MenuItems(t.Context(), r.form, "")) }},
@@ -118,7 +118,9 @@ func TestOffscreenRows(t *testing.T) {
 		details, err := r.Reader.ReadElement(t.Context(), r.form, row.Handle)
 		r.ok(err)
 		r.equal(details.State, want)
-		r.equal(details.Actions, []string{"AXScrollToVisible"})
+		actions, err := r.Reader.ReadActions(t.Context(), r.form, row.Handle)
+		r.equal(err, nil)
+		r.equal(actions, []string{"AXScrollToVisible"})
 	}
 }
 

@@ -109,9 +109,13 @@ func (d *Desk) ReadTree(_ context.Context, w desktop.Window, opts desktop.ReadOp
 }
 
 // ReadElement implements desktop.Reader.
-func (d *Desk) ReadElement(_ context.Context, w desktop.Window, h desktop.Handle) (desktop.Details, error) {
-	n, err := find(d.Trees[w.ID], h)
-	return desktop.Details{Node: n}, err
+func (d *Desk) ReadElement(_ context.Context, w desktop.Window, h desktop.Handle) (*desktop.Node, error) {
+	return find(d.Trees[w.ID], h)
+}
+
+// ReadActions implements desktop.Reader. No element has any of its own.
+func (*Desk) ReadActions(context.Context, desktop.Window, desktop.Handle) ([]string, error) {
+	return nil, nil
 }
 
 // ReadText implements desktop.Reader. All of a text is selected.

@@ -71,19 +71,26 @@ func (s *session) climb(o, window object) (line []object, end object) {
 func (s *session) parentOf(o object) object { return s.property(o, accessibleAPI, "Parent").object() }
 
 // ReadElement implements desktop.Reader.
-func (c *Client) ReadElement(ctx context.Context, w desktop.Window, h desktop.Handle) (desktop.Details, error) {
-	var details desktop.Details
-	err := c.within(ctx, w, func(k *walk, window *item) (err error) {
+func (c *Client) ReadElement(ctx context.Context, w desktop.Window, h desktop.Handle) (node *desktop.Node, err error) {
+	err = c.within(ctx, w, func(k *walk, window *item) (err error) {
 		k.shallow = true
-		if details.Node, err = k.read(window, h); err != nil {
-			return err
-		}
-		details.Children = nil
-		target, err := k.resolve(parseHandle(h))
-		details.Actions = k.actionNames(target)
+		node, err = k.read(window, h)
 		return err
 	})
-	return details, err
+	if err != nil {
+		return nil, err
+	}
+	node.Children = nil
+	return node, nil
+}
+
+// ReadActions implements desktop.Reader.
+func (c *Client) ReadActions(ctx context.Context, _ desktop.Window, h desktop.Handle) (names []string, err error) {
+	err = c.onElement(ctx, h, func(e element) error {
+		names = e.actionNames(e.object)
+		return e.err()
+	})
+	return names, err
 }
 
 // read reads the subtree of the element that h names.
@@ -154,6 +161,11 @@ func (s *session) actionNames(o object) []string {
 
 // onElement runs work in a session with the application that owns h.
 func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e element) error) error {
+	return c.onElementAfter(ctx, h, func(element) {}, work)
+}
+
+// onElementAfter lets ask send its calls together with those that check the element.
+func (c *Client) onElementAfter(ctx context.Context, h desktop.Handle, ask func(e element), work func(e element) error) error {
 	b, err := c.connect(ctx)
 	if err != nil {
 		return err
@@ -171,6 +183,7 @@ func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e el
 	e := element{session: s, client: c, part: at.part}
 	if e.object, err = s.resolve(at); err == nil {
 		role, state := s.call(e.object, accessibleAPI, "GetRole"), s.state(e.object)
+		ask(e)
 		// A widget that was removed but is still referred to has no parent.
 		if e.parent, e.role, e.states = s.parentOf(e.object), role.role(), state.states(); e.parent == "" || e.states.has(stateDefunct) {
 			err = elementGone()

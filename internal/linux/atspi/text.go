@@ -12,11 +12,13 @@ import (
 // ReadText implements desktop.Reader.
 func (c *Client) ReadText(ctx context.Context, _ desktop.Window, h desktop.Handle) (desktop.Text, error) {
 	var text desktop.Text
-	err := c.onElement(ctx, h, func(e element) error {
+	var length *reply
+	var selection func() desktop.TextRange
+	ask := func(e element) { length, selection = e.property(e.object, textAPI, "CharacterCount"), e.selection() }
+	err := c.onElementAfter(ctx, h, ask, func(e element) error {
 		if e.role == rolePasswordText {
 			return desktop.Errorf(desktop.Unsupported, "a password field's text is withheld").WithHint("judge it by what the app does next")
 		}
-		length, selection := e.property(e.object, textAPI, "CharacterCount"), e.selection()
 		if !length.ok() && e.err() == nil {
 			return desktop.Errorf(desktop.Unsupported, "this element has no text of its own").WithHint("read it with `deskhand see --root ID`")
 		}

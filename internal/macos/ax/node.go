@@ -144,27 +144,38 @@ func (x *session) complete(n *desktop.Node, element native.Ref, v values, web bo
 }
 
 // ReadElement implements [desktop.Reader].
-func (c *Client) ReadElement(ctx context.Context, w desktop.Window, h desktop.Handle) (desktop.Details, error) {
-	return with(ctx, c, w.App, func(x *session) (details desktop.Details, err error) {
+func (c *Client) ReadElement(ctx context.Context, w desktop.Window, h desktop.Handle) (*desktop.Node, error) {
+	return with(ctx, c, w.App, func(x *session) (*desktop.Node, error) {
 		e, err := x.element(h)
 		if err != nil {
-			return details, err
+			return nil, err
 		}
-		if details.Node, err = x.node(e.element, e.web); err != nil {
-			return details, err
+		node, err := x.node(e.element, e.web)
+		if err != nil {
+			return nil, err
 		}
-		if err := x.markNeedsFront(details.Node); err != nil {
-			return details, err
+		if err := x.markNeedsFront(node); err != nil {
+			return nil, err
 		}
-		if details.Role != desktop.RoleMenuItem {
+		if node.Role != desktop.RoleMenuItem {
 			view, err := x.viewOf(e.element)
 			if err != nil {
-				return details, err
+				return nil, err
 			}
-			details.State |= flag(desktop.Offscreen, outOfView(details.Node, view))
+			node.State |= flag(desktop.Offscreen, outOfView(node, view))
 		}
-		details.Actions, err = x.actions(e.element)
-		return details, err
+		return node, nil
+	})
+}
+
+// ReadActions implements [desktop.Reader].
+func (c *Client) ReadActions(ctx context.Context, w desktop.Window, h desktop.Handle) ([]string, error) {
+	return with(ctx, c, w.App, func(x *session) ([]string, error) {
+		e, err := x.element(h)
+		if err != nil {
+			return nil, err
+		}
+		return x.actions(e.element)
 	})
 }
 
