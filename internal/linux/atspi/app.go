@@ -70,7 +70,7 @@ type app struct {
 	roster    roster
 	renderers renderers
 	placeless placeless
-	numbers   numbers
+	silent    silent
 
 	// introducing is a lock that a context can stop waiting for.
 	introducing   chan struct{}

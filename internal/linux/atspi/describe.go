@@ -234,9 +234,7 @@ func (k *walk) askNumber(it *item) func() {
 		k.flushPage(it.object)
 	}
 	holder := k.rangeOf(it.object, it.native)
-	if it.node.Role != desktop.RoleScrollBar {
-		k.noteNumber(holder)
-	}
+	k.noteNumber(holder)
 	span := k.askRange(holder, k.shallow || it.node.Role == desktop.RoleSlider, k.shallow)
 	return func() {
 		if it.node.Range = span(); it.node.Range != nil {

@@ -173,7 +173,7 @@ func (c *Client) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, 
 
 // EventCount counts the events of w's application up to now. One round trip
 // over the bus shows that none is still on its way. It reports false for an
-// application that has not been read yet. The numbers that change without an
+// application that has not been read yet. The facts that change without an
 // event are mixed in, so counts can only be compared for being equal.
 func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool) {
 	b, err := c.connect(ctx)
@@ -188,9 +188,13 @@ func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool
 		}
 		s := newSession(ctx, a, b.conn)
 		s.awaitPages(w.OnScreen)
-		values := s.askNumbers()
-		answered := s.call(rootPath, accessibleAPI, "GetRole").ok()
-		count += values()
+		facts := s.askSilent()
+		answered := s.ping()
+		if a.toolkit == qt {
+			// Qt answers before the repaint that it has queued, and only a second time after it.
+			answered = answered && s.ping()
+		}
+		count += facts()
 		s.close()
 		if !answered {
 			return 0, false
@@ -199,3 +203,5 @@ func (c *Client) EventCount(ctx context.Context, w desktop.Window) (uint64, bool
 	}
 	return count, len(apps) > 0
 }
+
+func (s *session) ping() bool { return s.call(rootPath, accessibleAPI, "GetRole").ok() }

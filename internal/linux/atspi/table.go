@@ -98,6 +98,9 @@ func (k *walk) readRows(table *item, rows, columns int) {
 			node.Before++
 		}
 	}
+	if seen && !k.opts.Offscreen {
+		k.noteScrolling(table.object, parseHandle(node.Children[len(node.Children)-1].Handle).object)
+	}
 }
 
 // rowsInView gives a range of rows that holds all those in view, from the row
