@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	_ "image/jpeg"
 	_ "image/png"
@@ -221,4 +222,23 @@ func TestADialogOutlivesTheHostThatOpenedIt(t *testing.T) {
 	a.desk.AwaitWindow("Confirm").Activate()
 	a.desk.Xdotool("key", "Escape")
 	a.Await(testdesk.Event{Kind: "close", Control: "Confirm", Value: "Cancel"})
+}
+
+// GTK 3 polls every connection that it has ever had, and would get slower with each action.
+func TestActionsShareAFewConnectionsToTheApp(t *testing.T) {
+	const clicks = 80
+	a := openForm(t, testdesk.Shared(t), testdesk.GTK3)
+	opened := map[string]bool{}
+	for range clicks {
+		a.confirms("click", "Agree")
+		descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", a.PID))
+		for _, descriptor := range descriptors {
+			if target, _ := os.Readlink(descriptor); strings.HasPrefix(target, "socket:") {
+				opened[target] = true
+			}
+		}
+	}
+	if len(opened) > clicks/2 || len(opened) == 0 {
+		t.Errorf("the app has had %d sockets", len(opened))
+	}
 }

@@ -78,8 +78,8 @@ type app struct {
 	toolkit       toolkit
 	directAddress string
 	direct        atomic.Pointer[dbus.Conn]
-	// spare is a direct connection whose last action has run to its end.
-	spare atomic.Pointer[link]
+	// spares are direct connections whose last action has run to its end.
+	spares chan *link
 
 	mu       sync.Mutex
 	pairings map[desktop.WindowID]object
@@ -96,7 +96,7 @@ func newApp(name string, pid int) *app {
 	process, _ := proc.Identify(pid)
 	return &app{
 		name: name, label: proc.Name(pid), process: process,
-		introducing: make(chan struct{}, 1), pairings: map[desktop.WindowID]object{},
+		introducing: make(chan struct{}, 1), spares: make(chan *link, mostSpares), pairings: map[desktop.WindowID]object{},
 	}
 }
 
@@ -106,21 +106,11 @@ func (a *app) disconnect() {
 	if conn := a.direct.Swap(nil); conn != nil {
 		_ = conn.Close()
 	}
-	a.keepSpare(nil)
-}
-
-func (a *app) keepSpare(line *link) {
-	if old := a.spare.Swap(line); old != nil {
-		_ = old.Close()
+	for len(a.spares) > 0 {
+		if line := a.takeSpare(); line != nil {
+			_ = line.Close()
+		}
 	}
-}
-
-// lineForAction gives a direct connection that nothing else is using.
-func (a *app) lineForAction(ctx context.Context) (*link, error) {
-	if spare := a.spare.Swap(nil); spare != nil && spare.Connected() {
-		return spare, nil
-	}
-	return dial(ctx, a.directAddress)
 }
 
 // open starts a session with a, over its direct socket if it has one.

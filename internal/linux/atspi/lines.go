@@ -45,8 +45,8 @@ func (l *openLines) close() {
 	}
 }
 
-// keep closes line once a has no dialog or menu but those that were there before it.
-func (l *openLines) keep(screen Screen, a *app, line *link, before []desktop.Window) {
+// keep calls release once a has no dialog or menu but those that were there before line's action.
+func (l *openLines) keep(screen Screen, a *app, line *link, before []desktop.Window, release func()) {
 	inDialog := func() bool {
 		ctx, cancel := context.WithTimeout(context.Background(), patience)
 		defer cancel()
@@ -62,42 +62,52 @@ func (l *openLines) keep(screen Screen, a *app, line *link, before []desktop.Win
 	go func() {
 		busy := !a.answers() && a.alive()
 		time.Sleep(dialogWait)
-		var keeper *exec.Cmd
+		var takeBack func()
 		if busy || inDialog() {
-			keeper = handOver(line)
+			takeBack = share(line)
 		}
-		_ = line.Close()
 		l.deciding.Done()
-		for keeper != nil {
+		for takeBack != nil {
 			select {
 			case <-l.done():
+				_ = line.Close()
 				return
 			case <-time.After(dialogPoll):
 			}
 			if a.answers() && !inDialog() || !a.alive() {
-				_ = keeper.Process.Kill()
-				_ = keeper.Wait()
-				return
+				takeBack()
+				break
 			}
 		}
+		release()
 	}()
 }
 
-// handOver gives a line to a process that does nothing but hold it, so that it
-// outlives this one. That process ends when the application closes its end.
-func handOver(line *link) *exec.Cmd {
+// share gives a line also to a process that does nothing but hold it, so that it
+// outlives this one. That process ends when the application closes its end, or
+// when the result is called. The result is nil if it could not be started.
+func share(line *link) (takeBack func()) {
 	socket, err := line.socket.File()
 	if err != nil {
 		return nil
 	}
-	defer socket.Close()
-	_ = line.Close()
 	keeper := exec.CommandContext(context.Background(), "cat")
 	keeper.Stdin, keeper.Dir, keeper.SysProcAttr = socket, "/", &syscall.SysProcAttr{Setsid: true}
-	if syscall.SetNonblock(int(socket.Fd()), false) != nil || keeper.Start() != nil {
+	// Both descriptors have the one mode, and cat needs a blocking one.
+	descriptor := int(socket.Fd())
+	restore := func() {
+		_ = syscall.SetNonblock(descriptor, true)
+		_ = socket.Close()
+	}
+	if syscall.SetNonblock(descriptor, false) != nil || keeper.Start() != nil {
+		restore()
 		return nil
 	}
-	return keeper
+	return func() {
+		_ = keeper.Process.Kill()
+		_ = keeper.Wait()
+		restore()
+	}
 }
 
 // answers reports whether the application's main loop is turning.

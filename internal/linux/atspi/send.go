@@ -24,10 +24,13 @@ func (e element) send(o object, api, method string, args ...any) error {
 		}
 		windows, _ := e.client.screen.Windows(e.ctx)
 		defer func() {
-			// The reply to DoAction comes before the action, the others' after it.
-			if method == "DoAction" || !finished {
-				e.client.lines.keep(e.client.screen, e.app, conn, windows)
-			} else {
+			switch {
+			case !finished:
+				e.client.lines.keep(e.client.screen, e.app, conn, windows, func() { _ = conn.Close() })
+			case method == "DoAction":
+				// Its reply comes before the action, the others' after it.
+				e.client.lines.keep(e.client.screen, e.app, conn, windows, func() { e.keepIfFree(conn) })
+			default:
 				e.keepSpare(conn)
 			}
 		}()
