@@ -78,7 +78,8 @@ func (e *edit) strokes(ctx context.Context) [][]desktop.Event {
 	var strokes [][]desktop.Event
 	switch {
 	case inCell && e.text == "" && e.replace:
-		return [][]desktop.Event{keyStroke(0, "forwarddelete")}
+		// Calc gives the earlier text of an emptied cell until the cursor has left it.
+		return [][]desktop.Event{keyStroke(0, "forwarddelete"), keyStroke(0, "down")}
 	case inCell:
 		// Typing replaces a cell anyway, and there "select all" takes the sheet.
 	case e.field != nil && e.field.element.Role == desktop.RoleSpinButton && !e.field.element.State.Has(desktop.Editable):

@@ -56,6 +56,11 @@ func TestCalc(t *testing.T) {
 	// Calc would complete this to Apple.
 	a.confirms("set-value", "App", "--on", "A4", "--foreground")
 	a.confirms("set-value", "=SUM(B2:B3)", "--on", "B4", "--foreground")
+	a.confirms("set-value", "7", "--on", "D2")
+	a.confirms("set-value", "", "--on", "D2", "--foreground")
+	if emptied := a.see(); emptied.has("D2") {
+		t.Fatalf("D2 is still shown:\n%s", emptied.Text())
+	}
 	a.confirms("click", "A5", "--foreground")
 	a.confirms("type", "Grüße 世界", "--foreground")
 	a.confirms("press", "return", "--foreground")

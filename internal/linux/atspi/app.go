@@ -64,6 +64,8 @@ type app struct {
 	roles memo[nativeRole]
 	// parents are as they were last seen, so they are only a guess.
 	parents memo[object]
+	// cells is keyed by a sheet and a position.
+	cells memo[leasedCell]
 	focus   focusMemory
 	// cursor is the cell of a sheet that last had the focus.
 	cursor    atomic.Pointer[position]

@@ -3,6 +3,7 @@ package atspi
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -92,24 +93,56 @@ func (k *walk) sheetCursor(sheet *item) (cursor position, lost bool) {
 	return cursor, sheet.state.has(stateFocused) && (cell == "" || !k.state(cell).states().has(stateFocused))
 }
 
+// leasedCell is a cell's object, with the time when it was asked for.
+type leasedCell struct {
+	object object
+	since  time.Time
+}
+
+func cellKey(sheet object, at position) object { return sheet + " " + object(at.String()) }
+
+// cellObjects gives the object of each place, or "". LibreOffice makes a new one
+// whenever it is asked, and never frees its 7 kB, so an empty cell's is used again.
+func (s *session) cellObjects(sheet object, places []position) []object {
+	// The bridge keeps an object for 15 seconds, and a read must end within them.
+	const usable = 10 * time.Second
+	objects, asked, now := make([]object, len(places)), make([]*reply, len(places)), time.Now()
+	for i, at := range places {
+		if known, _ := s.cells.get(cellKey(sheet, at)); now.Sub(known.since) < usable {
+			objects[i] = known.object
+		} else {
+			asked[i] = s.cellAt(sheet, at.row, at.column)
+		}
+	}
+	for i, answer := range asked {
+		if o := answer.object(); o != "" {
+			objects[i] = o
+			s.cells.put(cellKey(sheet, places[i]), leasedCell{o, now})
+		}
+	}
+	return objects
+}
+
 // readCells reads a run of cells. Most are empty and will fold away, so of those
 // only the ones that may have the focus are asked for more than their text.
 func (k *walk) readCells(sheet *item, places []position, mayHaveFocus func(position) bool) []*desktop.Node {
 	type cell struct {
-		at                          position
-		object                      object
-		asked, text, state, extents *reply
+		at                   position
+		object               object
+		text, state, extents *reply
 	}
 	var cells []*cell
-	for _, at := range places {
-		cells = append(cells, &cell{at: at, asked: k.cellAt(sheet.object, at.row, at.column)})
-	}
-	for _, c := range cells {
-		if c.object = c.asked.object(); c.object != "" {
-			c.text = k.call(c.object, textAPI, "GetText", int32(0), int32(-1))
+	for i, o := range k.cellObjects(sheet.object, places) {
+		c := &cell{at: places[i], object: o}
+		if cells = append(cells, c); o != "" {
+			c.text = k.call(o, textAPI, "GetText", int32(0), int32(-1))
 		}
 	}
 	for _, c := range cells {
+		if c.text.text() != "" || !c.text.ok() {
+			// An object that has given a text would go on giving it once the cell is emptied.
+			k.cells.put(cellKey(sheet.object, c.at), leasedCell{})
+		}
 		if c.object != "" && (c.text.text() != "" || mayHaveFocus(c.at)) {
 			c.state = k.state(c.object)
 		}
