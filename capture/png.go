@@ -72,16 +72,17 @@ func (work *workspace) deflateStrip(r raster, top, bottom int) (pieces []piece) 
 		for repeats < min(bandRows, bottom-y) && y > 0 && bytes.Equal(r.row(y+repeats), r.row(y-1)) {
 			repeats++
 		}
-		if repeats == bandRows {
+		switch {
+		case repeats == bandRows:
 			finish()
 			if work.bandWidth != r.width {
 				work.rows = appendRepeats(work.rows, r.width, bandRows)
 				work.band, work.bandWidth = work.deflate(), r.width
 			}
 			pieces = append(pieces, work.band)
-		} else if repeats > 0 {
+		case repeats > 0:
 			work.rows = appendRepeats(work.rows, r.width, repeats)
-		} else {
+		default:
 			work.rows = appendFiltered(work.rows, r.row(y))
 		}
 		y += max(repeats, 1)

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	rootPath   dbus.ObjectPath = "/org/a11y/atspi/accessible/root"
-	accessible                 = "org.a11y.atspi.Accessible"
+	rootPath   = "/org/a11y/atspi/accessible/root"
+	accessible = "org.a11y.atspi.Accessible"
 )
 
 // native is bare connections to a stage's X server and app.

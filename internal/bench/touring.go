@@ -62,13 +62,13 @@ func (route tour) run(t *scope, out io.Writer, opts options) {
 
 // label is the command with the flags that change how much work it is.
 func (at stop) label() string {
-	label := at.command
+	words := []string{at.command}
 	for _, name := range []string{"fresh", "no_elements", "annotate", "max_size"} {
 		if value, given := at.flags[name]; given {
-			label += strings.TrimSuffix(" "+flagOf(name, value), "=true")
+			words = append(words, strings.TrimSuffix(flagOf(name, value), "=true"))
 		}
 	}
-	return label
+	return strings.Join(words, " ")
 }
 
 func flagOf(name, value string) string {

@@ -66,7 +66,7 @@ type app struct {
 	parents memo[object]
 	// cells is keyed by a sheet and a position.
 	cells memo[leasedCell]
-	focus   focusMemory
+	focus focusMemory
 	// cursor is the cell of a sheet that last had the focus.
 	cursor    atomic.Pointer[position]
 	roster    roster

@@ -132,10 +132,11 @@ func (k *walk) readCells(sheet *item, places []position, mayHaveFocus func(posit
 		text, state, extents *reply
 	}
 	var cells []*cell
-	for i, o := range k.cellObjects(sheet.object, places) {
-		c := &cell{at: places[i], object: o}
-		if cells = append(cells, c); o != "" {
-			c.text = k.call(o, textAPI, "GetText", int32(0), int32(-1))
+	objects := k.cellObjects(sheet.object, places)
+	for i, at := range places {
+		c := &cell{at: at, object: objects[i]}
+		if cells = append(cells, c); c.object != "" {
+			c.text = k.call(c.object, textAPI, "GetText", int32(0), int32(-1))
 		}
 	}
 	for _, c := range cells {
