@@ -40,12 +40,15 @@ func floorUnchanged(s *stage) sample {
 func floorPNG(s *stage) sample {
 	encoder := capture.New(&desktop.Platform{Capturer: s.native()}, nil)
 	w := desktop.Window{ID: s.app.ID, Bounds: s.app.Bounds(), OnScreen: true}
+	take := func() []byte {
+		shot, err := encoder.Take(context.Background(), capture.Request{Window: &w, Fresh: true})
+		s.native().must(err)
+		return shot.Bytes
+	}
+	// Checking a sample makes so much garbage that the encoder has lost its buffers.
+	take()
 	return s.picture(func(path string) reply {
-		return timed(func() {
-			shot, err := encoder.Take(context.Background(), capture.Request{Window: &w})
-			s.native().must(err)
-			s.native().must(os.WriteFile(path, shot.Bytes, 0o600))
-		})
+		return timed(func() { s.native().must(os.WriteFile(path, take(), 0o600)) })
 	})
 }
 
