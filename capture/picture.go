@@ -191,11 +191,10 @@ func (p *Picture) frontAt(at desktop.Point, windows []desktop.Window) (desktop.W
 
 // sameWindow finds was among windows, on screen and at the same size.
 func sameWindow(was desktop.Window, windows []desktop.Window) (desktop.Window, error) {
-	i := desktop.IndexOfWindow(windows, was.ID)
-	if i < 0 || !windows[i].Is(was) {
+	now, listed := desktop.FindWindow(windows, was.ID)
+	if !listed || !now.Is(was) {
 		return desktop.Window{}, errStale("window %d has closed", was.ID)
 	}
-	now := windows[i]
 	if !now.OnScreen {
 		return desktop.Window{}, errStale("window %d is no longer on screen", was.ID)
 	}

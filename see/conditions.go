@@ -101,7 +101,7 @@ func (s *scene) findWindow(ctx context.Context) (err error) {
 			return err
 		}
 		now, listed := desktop.FindWindow(s.windows, s.window.ID)
-		if s.open = listed && now.App.Process == s.window.App.Process; s.open {
+		if s.open = listed && now.Is(s.window); s.open {
 			s.window = now
 		}
 		return s.admit(s.window.App)

@@ -297,11 +297,8 @@ func (k *walk) expandAll(items []*item) {
 	var group sync.WaitGroup
 	for i, it := range items {
 		// What the cache holds and nobody sees needs few calls, if any.
-		if k.cachedAs(it.object).whole() && it.node.State.Has(desktop.Offscreen) {
-			k.expand(it)
-			continue
-		}
-		if i == len(items)-1 || k.branches.Load() >= mostBranches {
+		cheap := k.cachedAs(it.object).whole() && it.node.State.Has(desktop.Offscreen)
+		if cheap || i == len(items)-1 || k.branches.Load() >= mostBranches {
 			k.expand(it)
 			continue
 		}
