@@ -127,8 +127,11 @@ func TestCallThroughAForwardedSocket(t *testing.T) {
 	host := serve(t, newSocket(t))
 	near := newSocket(t)
 	forwarder := must(net.ListenUnix("unix", &net.UnixAddr{Name: near}))
-	t.Cleanup(func() { _ = forwarder.Close() })
-	go func() {
+	// It must end before the host does, or a late connection finds no host to go to.
+	var forwarding sync.WaitGroup
+	defer forwarding.Wait()
+	defer func() { _ = forwarder.Close() }()
+	forwarding.Go(func() {
 		for {
 			in, err := forwarder.AcceptUnix()
 			if err != nil {
@@ -138,7 +141,7 @@ func TestCallThroughAForwardedSocket(t *testing.T) {
 			go func() { _, _ = io.Copy(out, in); _ = out.Close() }()
 			go func() { _, _ = io.Copy(in, out); _ = in.Close() }()
 		}
-	}()
+	})
 	got, reply, err := Call[map[string]string](t.Context(), &Client{Socket: near}, "echo", map[string]string{"text": "héllo\n世界"})
 	if err != nil || got["text"] != "héllo\n世界" || reply.Text != "two\nlines" || len(reply.Messages) > 0 {
 		t.Fatalf("got %q, %+v, %v", got, reply, err)
@@ -224,7 +227,6 @@ func TestIdleHostStaysWhileItHoldsSomething(t *testing.T) {
 	}
 }
 
-// A call that meets a stopping host is either run and answered, or known not to have run.
 // noProgram lets a client keep its line, and fails to start another host.
 const noProgram = "/nonexistent/deskhand"
 
@@ -248,6 +250,7 @@ func TestALineIsKeptAndFollowsItsHost(t *testing.T) {
 	}
 }
 
+// A call that meets a stopping host is either run and answered, or known not to have run.
 func TestStopLosesNoReply(t *testing.T) {
 	t.Parallel()
 	host := serve(t, newSocket(t))
