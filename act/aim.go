@@ -16,7 +16,7 @@ func (t *attempt) activate(ctx context.Context, w desktop.Window, raise bool) er
 	if err != nil {
 		return err
 	}
-	now, _ := desktop.FindWindow(windows, w.ID)
+	now, _ := w.Among(windows)
 	// An open menu holds the input already, and would close.
 	menuOpen := slices.ContainsFunc(t.before.Windows, func(member desktop.Window) bool { return member.Kind == desktop.PopupWindow })
 	if w.ID == 0 || !see.Listable(w) || menuOpen || now.Focused && now.OnScreen && !raise {
@@ -59,7 +59,7 @@ func (t *attempt) reach(ctx context.Context, on *target, how desktop.Delivery) (
 			return desktop.Point{}, err
 		}
 		points = t.pointsIn(area, on.element)
-	} else if now, _ := desktop.FindWindow(t.before.Desktop, on.window.ID); now.Bounds != on.window.Bounds {
+	} else if now, _ := on.window.Among(t.before.Desktop); now.Bounds != on.window.Bounds {
 		return desktop.Point{}, stale("the window moved as it came to the front")
 	}
 	if how == desktop.Targeted {

@@ -41,11 +41,11 @@ func (g *interference) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, open := desktop.FindWindow(windows, g.window.ID); !open {
+	if _, open := g.window.Among(windows); !open {
 		return stop("the window closed")
 	}
 	for _, w := range windows {
-		was, known := desktop.FindWindow(g.windows, w.ID)
+		was, known := w.Among(g.windows)
 		switch {
 		case !known && see.Listable(w) && w.App.Process == g.window.App.Process:
 			return stop("a dialog or window opened")

@@ -191,8 +191,8 @@ func (p *Picture) frontAt(at desktop.Point, windows []desktop.Window) (desktop.W
 
 // sameWindow finds was among windows, on screen and at the same size.
 func sameWindow(was desktop.Window, windows []desktop.Window) (desktop.Window, error) {
-	now, listed := desktop.FindWindow(windows, was.ID)
-	if !listed || !now.Is(was) {
+	now, listed := was.Among(windows)
+	if !listed {
 		return desktop.Window{}, errStale("window %d has closed", was.ID)
 	}
 	if !now.OnScreen {

@@ -45,3 +45,12 @@ func (w Window) OwnedBy(id WindowID, windows []Window) bool {
 // Is reports whether w and other are one window at two times. X11 gives the IDs
 // of a process that has ended to the next.
 func (w Window) Is(other Window) bool { return w.ID == other.ID && w.App.Process == other.App.Process }
+
+// Among finds w as it is in a later or earlier list.
+func (w Window) Among(windows []Window) (Window, bool) {
+	at := slices.IndexFunc(windows, w.Is)
+	if at < 0 {
+		return Window{}, false
+	}
+	return windows[at], true
+}

@@ -34,7 +34,7 @@ func (v *arrival) isLaunched(app desktop.App) bool {
 // with a new title.
 func (v *arrival) find(windows []desktop.Window) (found desktop.Window) {
 	for _, w := range windows {
-		was, known := desktop.FindWindow(v.before, w.ID)
+		was, known := w.Among(v.before)
 		switch {
 		case !see.Listable(w) || !v.isLaunched(w.App):
 		case !known:

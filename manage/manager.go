@@ -168,6 +168,6 @@ func sameRun(a, b desktop.App) bool {
 }
 
 func (a *action) isNew(w desktop.Window) bool {
-	_, known := desktop.FindWindow(a.before, w.ID)
+	_, known := w.Among(a.before)
 	return !known
 }

@@ -29,7 +29,7 @@ func (m *Manager) Close(ctx context.Context, r Close) (*Result, error) {
 		return nil, err
 	}
 	return a.awaitEnd(ctx, r.Patience, func(windows []desktop.Window) (bool, error) {
-		_, open := desktop.FindWindow(windows, w.ID)
+		_, open := w.Among(windows)
 		return !open, nil
 	})
 }

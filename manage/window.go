@@ -38,7 +38,7 @@ func (m *Manager) onWindow(ctx context.Context, verb string, target Window) (*ac
 // the reply's bounds current.
 func (a *action) windowIs(holds func(now desktop.Window) bool) func([]desktop.Window) (bool, error) {
 	return func(windows []desktop.Window) (bool, error) {
-		now, open := desktop.FindWindow(windows, a.intent.Window.ID)
+		now, open := a.intent.Window.Among(windows)
 		if !open {
 			return false, desktop.Errorf(desktop.WindowNotFound, "the window has closed").WithHint("run `deskhand window list`")
 		}
@@ -210,7 +210,7 @@ func (a *action) focus(ctx context.Context, w desktop.Window) (*Result, error) {
 		}
 		// A window can have the focus without being on top.
 		front := slices.IndexFunc(windows, func(w desktop.Window) bool { return see.Listable(w) && w.OnScreen })
-		now, _ := desktop.FindWindow(windows, w.ID)
+		now, _ := w.Among(windows)
 		return now.Focused && now.OnScreen && (sent || front >= 0 && windows[front].ID == w.ID), nil
 	})
 }

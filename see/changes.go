@@ -168,7 +168,7 @@ func (o *Observer) WindowChanges(before, after *Look) []Change {
 	var changes []Change
 	missing := func(kind ChangeKind, from, in *Look) {
 		for _, w := range o.redact(from.Desktop) {
-			_, stayed := desktop.FindWindow(in.Desktop, w.ID)
+			_, stayed := w.Among(in.Desktop)
 			if _, inView := from.WindowByID(w.ID); !stayed && Listable(w) && (!inView || from.Window().ID == w.ID || from.Window().ID == 0) {
 				changes = append(changes, Change{Kind: kind, App: w.App.Name, Element: Element{Role: desktop.RoleWindow, Label: w.Title, WindowID: w.ID, Bounds: w.Bounds}})
 			}

@@ -100,8 +100,8 @@ func (s *scene) findWindow(ctx context.Context) (err error) {
 		if s.windows, err = s.platform.Inventory.Windows(ctx); err != nil {
 			return err
 		}
-		now, listed := desktop.FindWindow(s.windows, s.window.ID)
-		if s.open = listed && now.Is(s.window); s.open {
+		var now desktop.Window
+		if now, s.open = s.window.Among(s.windows); s.open {
 			s.window = now
 		}
 		return s.admit(s.window.App)

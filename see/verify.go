@@ -169,7 +169,7 @@ func (o *Observer) Verify(ctx context.Context, session string, req VerifyRequest
 			return Verdict{}, err
 		}
 		windows, err := o.platform.Inventory.Windows(ctx)
-		if _, open := desktop.FindWindow(windows, v.window.ID); open {
+		if _, open := v.window.Among(windows); open {
 			err = req.Agrees(v.window, windows)
 		}
 		if err != nil {
@@ -216,7 +216,7 @@ func (v *vigil) keep(ctx context.Context, deadline time.Time, verdict *Verdict) 
 		switch {
 		case verdict.Stable >= verdict.Required:
 			return nil
-		case v.window.ID != watched.ID && !last:
+		case !v.window.Is(watched) && !last:
 			// What changed before its events were listened to is caught by looking at once.
 			watched = v.window
 			waiter = v.Watch(ctx, watched)
