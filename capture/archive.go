@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"slices"
+	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/pierrec/lz4/v4"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -19,21 +21,26 @@ type archive struct {
 	png []byte
 }
 
+var packingRoom = sync.Pool{New: func() any { return new([]byte) }}
+
 func newArchive(r raster) *archive {
 	a := &archive{width: r.width, stripRows: r.stripRows(), strips: make([][]byte, r.strips())}
 	r.inStrips(func(strip, top, bottom int) {
-		work := getWorkspace()
-		defer workspaces.Put(work)
 		rows := r.pix[top*r.stride:][:(bottom-top-1)*r.stride+r.width*pixelBytes]
 		if r.stride != r.width*pixelBytes {
-			work.rows = work.rows[:0]
+			part := newRaster(image.Pt(r.width, bottom-top))
+			defer part.release()
 			for y := top; y < bottom; y++ {
-				work.rows = append(work.rows, r.row(y)...)
+				copy(part.row(y-top), r.row(y))
 			}
-			rows = work.rows
+			rows = part.pix
 		}
-		work.packed = s2.Encode(work.packed[:cap(work.packed)], rows)
-		a.strips[strip] = bytes.Clone(work.packed)
+		room, _ := packingRoom.Get().(*[]byte)
+		defer packingRoom.Put(room)
+		*room = slices.Grow(*room, lz4.CompressBlockBound(len(rows)))
+		// With that much room it cannot fail.
+		size, _ := lz4.CompressBlock(rows, (*room)[:cap(*room)], nil)
+		a.strips[strip] = bytes.Clone((*room)[:size])
 	})
 	return a
 }
@@ -52,11 +59,10 @@ func (a *archive) read(area image.Rectangle) (raster, error) {
 	if a.png != nil {
 		return out, a.readPNG(out, area.Min)
 	}
-	var rows []byte
+	rows := make([]byte, a.stripRows*a.width*pixelBytes)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		if y == area.Min.Y || y%a.stripRows == 0 {
-			var err error
-			if rows, err = s2.Decode(rows, a.strips[y/a.stripRows]); err != nil {
+			if _, err := lz4.UncompressBlock(a.strips[y/a.stripRows], rows); err != nil {
 				return raster{}, desktop.AsError(err)
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/zeebo/xxh3"
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/receipts"
@@ -37,7 +37,7 @@ func (s *Service) judge(ctx context.Context, req *Request, sc *scene, grab grabF
 	last, known := s.lastMark(sc.key)
 	v := verdict{mark: receipts.CaptureMark{Key: sc.key, Tree: req.TreeHash}}
 	if w := req.Window; w != nil {
-		v.mark.Title = xxh3.HashString(w.Title)
+		v.mark.Title = xxhash.Sum64String(w.Title)
 		doubt := doubtAbout(last, v.mark)
 		switch {
 		case !w.OnScreen:

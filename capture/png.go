@@ -19,22 +19,30 @@ const (
 
 // workspace is what one worker needs to compress a strip.
 type workspace struct {
-	deflater     *flate.Writer
-	rows, packed []byte
-	// band is the piece for a band of bandWidth pixels.
-	band      piece
-	bandWidth int
+	deflater *flate.Writer
+	packed   bytes.Buffer
+	// sum is of what the deflater has been given for the piece in hand.
+	sum adler
+	// row is room for one filtered row, and repeat is a row that equals the one above.
+	row, repeat []byte
+	// band is the piece for a band of such rows, once one has been needed.
+	band piece
 }
 
 var workspaces sync.Pool
 
-func getWorkspace() *workspace {
-	if work, ok := workspaces.Get().(*workspace); ok {
-		return work
+func getWorkspace(width int) *workspace {
+	work, ok := workspaces.Get().(*workspace)
+	if !ok {
+		work = &workspace{}
+		// On screen content, twice the effort saves about a twentieth.
+		work.deflater, _ = flate.NewWriter(&work.packed, flate.BestSpeed) // Only a bad level fails.
 	}
-	// On screen content, twice the effort saves about a twentieth.
-	deflater, _ := flate.NewWriter(nil, flate.BestSpeed) // Only a bad level fails.
-	return &workspace{deflater: deflater}
+	if length := 1 + width*pixelBytes; len(work.repeat) != length {
+		work.repeat, work.band = make([]byte, length), piece{}
+		work.repeat[0] = filterUp
+	}
+	return work
 }
 
 // piece is some rows, deflated. It ends on a byte boundary, so that pieces join
@@ -44,15 +52,27 @@ type piece struct {
 	sum  adler
 }
 
-// deflate makes a piece of the workspace's rows, and empties them.
-func (work *workspace) deflate() piece {
-	out := bytes.NewBuffer(work.packed[:0])
-	work.deflater.Reset(out)
+// add takes a row while it is still in the nearest cache.
+func (work *workspace) add(row []byte, sum adler) {
 	// Writing to memory cannot fail.
-	_, _ = work.deflater.Write(work.rows)
+	_, _ = work.deflater.Write(row)
+	work.sum = work.sum.then(sum)
+}
+
+func (work *workspace) addRepeats(rows int) {
+	length := uint64(len(work.repeat))
+	for range rows {
+		work.add(work.repeat, adler{a: filterUp, b: filterUp * length, length: length})
+	}
+}
+
+// finish makes a piece of the rows so far.
+func (work *workspace) finish() piece {
 	_ = work.deflater.Flush()
-	made := piece{bytes.Clone(out.Bytes()), adlerOf(work.rows)}
-	work.packed, work.rows = out.Bytes(), work.rows[:0]
+	made := piece{bytes.Clone(work.packed.Bytes()), work.sum}
+	work.packed.Reset()
+	work.deflater.Reset(&work.packed)
+	work.sum = adler{}
 	return made
 }
 
@@ -61,29 +81,28 @@ func (work *workspace) deflate() piece {
 const bandRows = 32
 
 func (work *workspace) deflateStrip(r raster, top, bottom int) (pieces []piece) {
-	work.rows = work.rows[:0]
 	finish := func() {
-		if len(work.rows) > 0 {
-			pieces = append(pieces, work.deflate())
+		if work.sum.length > 0 {
+			pieces = append(pieces, work.finish())
 		}
 	}
 	for y := top; y < bottom; {
 		repeats := 0
-		for repeats < min(bandRows, bottom-y) && y > 0 && bytes.Equal(r.row(y+repeats), r.row(y-1)) {
+		for repeats < min(bandRows, bottom-y) && r.repeats(y+repeats) {
 			repeats++
 		}
 		switch {
 		case repeats == bandRows:
-			finish()
-			if work.bandWidth != r.width {
-				work.rows = appendRepeats(work.rows, r.width, bandRows)
-				work.band, work.bandWidth = work.deflate(), r.width
+			if finish(); work.band.data == nil {
+				work.addRepeats(bandRows)
+				work.band = work.finish()
 			}
 			pieces = append(pieces, work.band)
 		case repeats > 0:
-			work.rows = appendRepeats(work.rows, r.width, repeats)
+			work.addRepeats(repeats)
 		default:
-			work.rows = appendFiltered(work.rows, r.row(y))
+			work.row = appendFiltered(work.row[:0], r.row(y))
+			work.add(work.row, adlerOf(work.row))
 		}
 		y += max(repeats, 1)
 	}
@@ -95,7 +114,7 @@ func (work *workspace) deflateStrip(r raster, top, bottom int) (pieces []piece) 
 func encodePNG(r raster) []byte {
 	strips := make([][]piece, r.strips())
 	r.inStrips(func(strip, top, bottom int) {
-		work := getWorkspace()
+		work := getWorkspace(r.width)
 		defer workspaces.Put(work)
 		strips[strip] = work.deflateStrip(r, top, bottom)
 	})
@@ -131,13 +150,6 @@ func appendFiltered(out, row []byte) []byte {
 		return appendDifference(append(append(out, filterSub), row[:pixelBytes]...), row[pixelBytes:], row)
 	}
 	return append(append(out, filterNone), row...)
-}
-
-func appendRepeats(out []byte, width, rows int) []byte {
-	for range rows {
-		out = append(append(out, filterUp), make([]byte, width*pixelBytes)...)
-	}
-	return out
 }
 
 // isSmooth samples whether a row changes in small steps more than in large ones.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/adler32"
 	"image"
+	"image/color"
 	"image/png"
 	"math/rand/v2"
 	"slices"
@@ -59,6 +60,27 @@ func TestPNGAndArchiveKeepEveryPixel(t *testing.T) {
 					t.Fatalf("row %d differs", y)
 				}
 			}
+		}
+	})
+}
+
+func TestRowsThatRepeatedDoNotHideWhatIsDrawnOnThem(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		img := drawImage(t)
+		size := img.Rect.Size()
+		frame, _ := (&stage{}).frame(desktop.Modern, img, rect(0, 0, size.X, size.Y))
+		whole, err := compose(frame)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer whole.release()
+		if rapid.Bool().Draw(t, "blanked") {
+			box := image.Rect(0, rapid.IntRange(0, size.Y-1).Draw(t, "top"), 1, size.Y)
+			whole.fill(box, rgb{1, 2, 3})
+			paint(img, box, color.RGBA{1, 2, 3, 255})
+		}
+		if !bytes.Equal(decode(t, encodePNG(whole.raster)).Pix, img.Pix) || whole.sum() != whole.sub(whole.rect()).sum() {
+			t.Fatal("the image or its hash is not of its pixels")
 		}
 	})
 }

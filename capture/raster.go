@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/zeebo/xxh3"
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -28,6 +28,9 @@ type raster struct {
 	width, height, stride int
 	// pooled is nil for a part of another raster.
 	pooled *[]byte
+	// same, if set, marks rows that are known to equal the one above. Most of a
+	// window's do, and need be neither hashed nor compared again.
+	same []bool
 }
 
 var rasterPool sync.Pool
@@ -54,6 +57,11 @@ func (r raster) rect() image.Rectangle { return image.Rectangle{Max: r.size()} }
 
 func (r raster) row(y int) []byte { return r.pix[y*r.stride:][:r.width*pixelBytes] }
 
+// repeats reports whether a row equals the one above.
+func (r raster) repeats(y int) bool {
+	return y > 0 && (r.same != nil && r.same[y] || bytes.Equal(r.row(y), r.row(y-1)))
+}
+
 // sub shares the pixels of r that lie inside area.
 func (r raster) sub(area image.Rectangle) raster {
 	area = area.Intersect(r.rect())
@@ -61,6 +69,7 @@ func (r raster) sub(area image.Rectangle) raster {
 }
 
 func (r raster) fill(area image.Rectangle, colour rgb) {
+	clear(r.same)
 	part := r.sub(area)
 	for y := range part.height {
 		for row := part.row(y); len(row) > 0; row = row[pixelBytes:] {
@@ -69,19 +78,33 @@ func (r raster) fill(area image.Rectangle, colour rgb) {
 	}
 }
 
-// sum hashes a whole raster, not a part of one.
-func (r raster) sum() uint64 { return xxh3.HashSeed(r.pix, uint64(r.width)) }
+func (r raster) sum() uint64 {
+	digest := xxhash.NewWithSeed(uint64(r.width))
+	repeated := make([]byte, r.height)
+	for y := range repeated {
+		if r.repeats(y) {
+			repeated[y] = 1
+		} else {
+			_, _ = digest.Write(r.row(y))
+		}
+	}
+	_, _ = digest.Write(repeated)
+	return digest.Sum64()
+}
 
 // load copies a frame of r's size into r.
 func (r raster) load(f *desktop.Frame) {
 	r.inStrips(func(_, top, bottom int) {
 		var above []byte
 		for y := top; y < bottom; y++ {
-			if row := f.Pix[y*f.Stride:][:f.Width*4]; bytes.Equal(row, above) {
-				copy(r.row(y), r.row(y-1))
-			} else {
+			row := f.Pix[y*f.Stride:][:f.Width*4]
+			if !bytes.Equal(row, above) {
 				packRow(r.row(y), row, f.BGR)
 				above = row
+				continue
+			}
+			if copy(r.row(y), r.row(y-1)); r.same != nil {
+				r.same[y] = true
 			}
 		}
 	})

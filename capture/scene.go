@@ -205,6 +205,11 @@ func compose(frames ...*desktop.Frame) (view, error) {
 			WithHint("capture part of the screen with --region")
 	}
 	canvas := view{newRaster(size), bounds}
+	if len(frames) == 1 {
+		canvas.same = make([]bool, size.Y)
+		canvas.load(base)
+		return canvas, nil
+	}
 	if bounds != base.Bounds {
 		canvas.fill(canvas.rect(), blankColour)
 	}

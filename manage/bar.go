@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zeebo/xxh3"
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/receipts"
@@ -84,7 +84,7 @@ func (m *Manager) listBar(ctx context.Context, bar desktop.Bar) (BarList, error)
 		return BarList{}, err
 	}
 	list := BarList{Items: []BarEntry{}}
-	view := &snapshot.View{Elements: []snapshot.Element{{Handle: barRoot(bar), Parent: -1, Role: desktop.RoleToolbar}}, Hash: xxh3.HashString(string(bar))}
+	view := &snapshot.View{Elements: []snapshot.Element{{Handle: barRoot(bar), Parent: -1, Role: desktop.RoleToolbar}}, Hash: xxhash.Sum64String(string(bar))}
 	for _, item := range items {
 		node := item.Node
 		if m.Admit(subject(item)) != nil {
@@ -92,7 +92,7 @@ func (m *Manager) listBar(ctx context.Context, bar desktop.Bar) (BarList, error)
 			continue
 		}
 		view.Elements = append(view.Elements, snapshot.Element{Handle: node.Handle, Depth: 1, Role: node.Role, Name: node.Name, Bounds: node.Bounds})
-		view.Hash = xxh3.HashStringSeed(string(node.Handle)+"\n"+node.Name, view.Hash)
+		view.Hash = xxhash.Sum64(fmt.Appendln(nil, view.Hash, node.Handle, node.Name))
 		entry := BarEntry{Title: node.Name, Bounds: node.Bounds}
 		if bar == desktop.StatusItems {
 			entry.Owner = item.App.Name
@@ -217,7 +217,7 @@ func (b *barAction) awaitWindow(ctx context.Context, wait time.Duration, wanted 
 	if arrived {
 		b.show(ctx, found, see.Budget{})
 	}
-	if was, _ := desktop.FindWindow(b.before, found.ID); !arrived || was.Focused {
+	if was, _ := found.Among(b.before); !arrived || was.Focused {
 		return b.end(receipts.DispatchedUnverified), nil
 	}
 	return b.end(receipts.ConfirmedChange), nil

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/zeebo/xxh3"
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/snapshot"
@@ -32,7 +32,7 @@ func hashView(view *snapshot.View) uint64 {
 			data = binary.AppendUvarint(data, math.Float64bits(end))
 		}
 	}
-	return xxh3.Hash(data)
+	return xxhash.Sum64(data)
 }
 
 // contentHash sums up what would make a window's pixels differ. It is the same
@@ -41,7 +41,7 @@ func contentHash(look *Look) uint64 {
 	if look.NoTree != nil || len(look.Trees) == 0 {
 		return 0
 	}
-	hasher := xxh3.New()
+	hasher := xxhash.New()
 	for e := range look.All() {
 		_, _ = fmt.Fprintln(hasher, e.Role, e.Name, e.Value, e.State&^desktop.Focused)
 	}

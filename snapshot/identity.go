@@ -2,12 +2,11 @@ package snapshot
 
 import (
 	"context"
+	"hash/maphash"
 	"maps"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -19,8 +18,18 @@ const (
 	mostIdentities = 100_000
 )
 
-// native stands for one object of one process.
-type native = xxh3.Uint128
+// native stands for one object of one process. Two hashes are too wide to collide.
+type native [2]uint64
+
+var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
+
+func nativeOf(process desktop.Process, handle desktop.Handle) native {
+	object := struct {
+		desktop.Process
+		desktop.Handle
+	}{process, handle}
+	return native{maphash.Comparable(seeds[0], object), maphash.Comparable(seeds[1], object)}
+}
 
 // identity is the ID of a native object while it means what it meant.
 type identity struct {
@@ -54,13 +63,13 @@ func (s *Store) Identify(ctx context.Context, view *View) error {
 	defer t.mu.Unlock()
 	t.sweep(s.now(), s.lifetime)
 	t.views++
-	seed := view.Window().App.Start<<22 ^ uint64(view.Window().App.PID) //nolint:gosec // a pid is not negative
+	process := view.Window().App.Process
 	for i := range view.Elements {
 		e := &view.Elements[i]
 		if e.Folded {
 			continue
 		}
-		key, meaning := xxh3.HashString128Seed(string(e.Handle), seed), meaningOf(e)
+		key, meaning := nativeOf(process, e.Handle), meaningOf(e)
 		entry, ok := t.known[key]
 		if !ok || entry.meaning != meaning {
 			id, err := t.draw(ctx, len(view.Elements)-i)
@@ -81,7 +90,7 @@ func meaningOf(e *Element) uint64 {
 		// A window is the same window under any title.
 		name = ""
 	}
-	return xxh3.HashStringSeed(e.Context, xxh3.HashStringSeed(name, xxh3.HashString(string(e.Role))))
+	return maphash.Comparable(seeds[0], [...]string{string(e.Role), name, e.Context})
 }
 
 func (t *identities) draw(ctx context.Context, mayNeed int) (ElementID, error) {

@@ -47,6 +47,7 @@ func (s *Snapshot) Element(id ElementID) *Element {
 type entry struct {
 	*Snapshot
 	session string
+	window  desktop.WindowID
 	expires time.Time
 	size    int
 }
@@ -78,7 +79,7 @@ func (s *Store) Add(session string, snap Snapshot) *Snapshot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.expire()
-	added := &entry{Snapshot: &snap, session: session}
+	added := &entry{Snapshot: &snap, session: session, window: snap.View.Window().ID}
 	previous := s.newest(session, func(old *Snapshot) bool { return old.View.Window().ID == snap.View.Window().ID })
 	if previous != nil && previous.View.Hash == snap.View.Hash && previous.textOnly() && snap.textOnly() {
 		added = previous
@@ -139,18 +140,22 @@ func (s *Store) evict(weigh func(*entry) int) {
 		session string
 		window  desktop.WindowID
 	}
-	older := s.entries[:len(s.entries)-1]
-	weights, counts := map[watched]int{}, map[watched]int{}
-	for _, e := range s.entries {
-		weights[watched{e.session, e.View.Window().ID}] += weigh(e)
-		counts[watched{e.session, e.View.Window().ID}]++
+	type tally struct{ weight, count int }
+	tallies, tallyOf := map[watched]*tally{}, make([]*tally, len(s.entries))
+	for i, e := range s.entries {
+		key := watched{e.session, e.window}
+		if tallyOf[i] = tallies[key]; tallyOf[i] == nil {
+			tallyOf[i] = &tally{}
+			tallies[key] = tallyOf[i]
+		}
+		tallyOf[i].weight += weigh(e)
+		tallyOf[i].count++
 	}
 	victim, heaviest, spare := 0, 0, 0
-	for i, e := range older {
+	for i, its := range tallyOf[:len(s.entries)-1] {
 		// A window's only snapshot goes last, and then by age, however large it is.
-		key := watched{e.session, e.View.Window().ID}
-		if weight, several := weights[key], one(counts[key] > 1); weight > 0 && (heaviest == 0 || several > spare || several == 1 && weight > heaviest) {
-			victim, heaviest, spare = i, weight, several
+		if several := one(its.count > 1); its.weight > 0 && (heaviest == 0 || several > spare || several == 1 && its.weight > heaviest) {
+			victim, heaviest, spare = i, its.weight, several
 		}
 	}
 	s.entries = slices.Delete(s.entries, victim, victim+1)

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/zeebo/xxh3"
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/internal/linux/proc"
@@ -30,7 +30,7 @@ func IsOwnWindow(id desktop.WindowID) bool { return id >= firstOwnID }
 
 // ownID follows from the process and the object, so that every host agrees on it.
 func (a *app) ownID(o object) desktop.WindowID {
-	return desktop.WindowID(firstOwnID + xxh3.HashString(fmt.Sprint(a.process, a.name, o))%firstOwnID)
+	return desktop.WindowID(firstOwnID + xxhash.Sum64String(fmt.Sprint(a.process, a.name, o))%firstOwnID)
 }
 
 // roster is what an application last said of its windows.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/zeebo/xxh3"
+	"github.com/cespare/xxhash/v2"
 )
 
 // silent holds the facts that GTK 4 and Qt can change without an event, and paint
@@ -50,7 +50,7 @@ func (s *session) askSilent() func() uint64 {
 	}
 	return func() (sum uint64) {
 		for o, answer := range asked {
-			sum += xxh3.HashString(fmt.Sprint(o, " ", answer.wait()))
+			sum += xxhash.Sum64String(fmt.Sprint(o, " ", answer.wait()))
 		}
 		return sum
 	}
