@@ -26,7 +26,16 @@ type Guard struct {
 	mu     sync.Mutex
 	source []byte
 	parsed *Policy
+	// denials holds the verdicts on apps, since each call asks for every app's.
+	denials map[question]string
 }
+
+type question struct {
+	policy                     *Policy
+	name, bundleID, executable string
+}
+
+var noPolicy = &Policy{}
 
 // NewGuard is the guard of the user's policy. It reads nothing yet.
 func NewGuard() *Guard {
@@ -55,7 +64,7 @@ func (g *Guard) Policy() (*Policy, error) {
 func (g *Guard) read() (*Policy, error) {
 	// A link that leads nowhere is a broken policy, not an absent one.
 	if _, err := os.Lstat(g.policyFile); errors.Is(err, fs.ErrNotExist) {
-		return &Policy{}, nil
+		return noPolicy, nil
 	}
 	source, err := tomlfile.Read(g.policyFile)
 	if err != nil {
@@ -84,10 +93,26 @@ func (g *Guard) Admit(app desktop.App) error {
 	if err != nil {
 		return err
 	}
-	if why := policy.denial(app); why != "" {
+	if why := g.denial(policy, app); why != "" {
 		return g.deny("the policy denies %s: %s", desktop.Quote(app.Name), why)
 	}
 	return nil
+}
+
+func (g *Guard) denial(policy *Policy, app desktop.App) string {
+	const most = 256
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	asked := question{policy, app.Name, app.BundleID, app.Executable}
+	why, known := g.denials[asked]
+	if !known {
+		if len(g.denials)%most == 0 {
+			g.denials = map[question]string{}
+		}
+		why = policy.denial(app)
+		g.denials[asked] = why
+	}
+	return why
 }
 
 // AdmitAction says whether any action may start, or any script.

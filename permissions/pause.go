@@ -43,20 +43,17 @@ func (g *Guard) SetPaused(paused bool) error {
 // UntilPaused is a context that a pause ends, with a [desktop.Error] as its cause.
 func (g *Guard) UntilPaused(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(parent)
-	go func() {
-		ticker := time.NewTicker(pauseCheck)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticker.C:
-				if g.Paused() {
-					cancel(pausedError(desktop.Interrupted))
-				}
-			}
+	var check func()
+	check = func() {
+		switch {
+		case ctx.Err() != nil:
+		case g.Paused():
+			cancel(pausedError(desktop.Interrupted))
+		default:
+			time.AfterFunc(pauseCheck, check)
 		}
-	}()
+	}
+	time.AfterFunc(pauseCheck, check)
 	return ctx, func() { cancel(nil) }
 }
 

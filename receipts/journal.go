@@ -3,13 +3,10 @@ package receipts
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/gofrs/flock"
+	"sync"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/internal/userdirs"
@@ -38,6 +35,9 @@ var (
 type Journal struct {
 	dir string
 	err error
+
+	mu   sync.Mutex
+	open map[volume]*pen
 }
 
 // NewJournal is the journal in the user's state folder. It opens nothing yet.
@@ -70,46 +70,16 @@ func (j *Journal) Append(entry Entry) error {
 	return nil
 }
 
-// write needs no lock, since the kernel keeps appends whole.
-func (j *Journal) write(into volume, line []byte) (err error) {
-	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE
-	path := filepath.Join(j.dir, into.name)
-	file, err := os.OpenFile(path, flags, 0o600)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(j.dir, 0o700); err == nil {
-			file, err = os.OpenFile(path, flags, 0o600)
-		}
+func (j *Journal) write(into volume, line []byte) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.open == nil {
+		j.open = map[volume]*pen{}
 	}
-	if err != nil {
-		return err
+	if j.open[into] == nil {
+		j.open[into] = &pen{path: filepath.Join(j.dir, into.name), limit: into.limit}
 	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	var last [1]byte
-	if _, err := file.ReadAt(last[:], info.Size()-1); err == nil && last[0] != '\n' {
-		// A torn line must not swallow this one.
-		line = append([]byte{'\n'}, line...)
-	}
-	if _, err := file.Write(line); err != nil || info.Size() < into.limit {
-		return err
-	}
-	return rotate(path, info)
-}
-
-// rotate retires the full file, unless another writer is doing so or has done.
-func rotate(path string, full fs.FileInfo) error {
-	lock := flock.New(path + ".lock")
-	if mine, err := lock.TryLock(); !mine {
-		return err
-	}
-	var err error
-	if now, statErr := os.Stat(path); statErr == nil && os.SameFile(now, full) {
-		err = os.Rename(path, path+olderSuffix)
-	}
-	return errors.Join(err, lock.Unlock())
+	return j.open[into].write(line)
 }
 
 // LastCapture is the newest mark that any process journalled under key.

@@ -63,6 +63,19 @@ func TestTornLineLosesNothingElse(t *testing.T) {
 	})
 }
 
+func TestAJournalThatWasRemovedIsBegunAgain(t *testing.T) {
+	t.Parallel()
+	journal := &Journal{dir: filepath.Join(t.TempDir(), "journal")}
+	add(t, journal, action("before"))
+	if err := os.RemoveAll(journal.dir); err != nil {
+		t.Fatal(err)
+	}
+	add(t, journal, action("after"))
+	if got := labels(t, journal.NewReader(false)); !slices.Equal(got, []string{"after"}) {
+		t.Fatalf("read %q", got)
+	}
+}
+
 func TestWritersShareTheJournalAcrossARotation(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

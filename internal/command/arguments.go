@@ -27,13 +27,11 @@ func ParseObject(raw json.RawMessage) (Object, error) {
 // error, as is, for a model, one that MCP does not offer.
 func (c *Command) Decode(object Object, forModel bool) (any, error) {
 	args, fields := c.NewArgs(), c.Fields()
-	if forModel {
-		fields = slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return !f.OnMCP })
-	}
+	hidden := func(f Field) bool { return forModel && !f.OnMCP }
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		at := slices.IndexFunc(fields, func(f Field) bool { return f.Name == key })
-		if at < 0 {
-			return nil, c.unknownArgument(key, fields)
+		if at < 0 || hidden(fields[at]) {
+			return nil, c.unknownArgument(key, slices.DeleteFunc(slices.Clone(fields), hidden))
 		}
 		if err := fields[at].setJSON(args, object[key]); err != nil {
 			return nil, err
@@ -69,6 +67,9 @@ func (c *Command) unknownArgument(key string, fields []Field) error {
 // choice its declared spelling.
 func (c *Command) validate(args any) error {
 	for _, field := range c.Fields() {
+		if !field.Required && len(field.Enum) == 0 {
+			continue
+		}
 		if !field.IsSet(args) {
 			if field.Required {
 				return desktop.Errorf(desktop.InvalidArgument, "%s needs %s", c.Name, field.Name).WithHint("for example: %s", c.FirstExample())
@@ -114,8 +115,8 @@ func (c *Command) FirstExample() string {
 // namedApp is the app argument as it was given, if the command has one.
 func (c *Command) namedApp(args any) string {
 	for _, field := range c.Fields() {
-		if value := field.in(args); field.Name == "app" && value.Kind() == reflect.String {
-			return value.String()
+		if field.Name == "app" && field.in(args).Kind() == reflect.String {
+			return field.in(args).String()
 		}
 	}
 	return ""

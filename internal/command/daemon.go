@@ -113,7 +113,7 @@ func daemonRunCommand() *Command {
 			return Message{}, desktop.Errorf(desktop.InvalidArgument, "%s is not a duration of 10ms or more", idleVariable).WithHint("write it as 300s")
 		}
 		host, err := bridge.Listen(ctx, bridge.HostConfig{
-			Socket: client.Socket, Handler: call.runtime, ID: call.HostID, Version: client.Version, Desktop: call.runtime.Desktop, Idle: idle.Std(),
+			Socket: client.Socket, Handler: call.runtime, ID: call.runtime.HostID(), Version: client.Version, Desktop: call.runtime.Desktop, Idle: idle.Std(),
 		})
 		if err != nil {
 			return Message{}, err

@@ -78,7 +78,7 @@ type execution struct {
 
 func (c *Call) begin(cmd *Command) *execution {
 	return &execution{call: c, cmd: cmd, entry: receipts.Entry{
-		Receipt: receipts.NewReceipt(c.HostID),
+		Receipt: receipts.NewReceipt(c.runtime.HostID()),
 		Command: cmd.Name,
 		Action:  cmd.Kind == Acts,
 		Session: c.Session,

@@ -103,14 +103,16 @@ func inOwnFolder(path string) bool {
 	if err != nil {
 		return false
 	}
+	var own []os.FileInfo
 	for _, locate := range []func() (string, error){userdirs.Config, userdirs.State} {
 		// A folder that is unknown or absent equals no other.
 		name, _ := locate()
-		own, _ := os.Stat(name)
-		for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
-			if info, err := os.Stat(above); err == nil && os.SameFile(info, own) {
-				return true
-			}
+		info, _ := os.Stat(name)
+		own = append(own, info)
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil && slices.ContainsFunc(own, func(folder os.FileInfo) bool { return os.SameFile(info, folder) }) {
+			return true
 		}
 	}
 	return false

@@ -27,8 +27,8 @@ type Config struct {
 // Runtime runs commands in this process, be it a host or a caller.
 type Runtime struct {
 	Config
-	// HostID is this process's UUID.
-	HostID  string
+	// HostID gives this process's UUID. Most callers never need one.
+	HostID  func() string
 	Journal *receipts.Journal
 	Policy  *permissions.Guard
 
@@ -39,7 +39,7 @@ type Runtime struct {
 
 // NewRuntime touches neither the desktop nor any file.
 func NewRuntime(config Config) *Runtime {
-	return &Runtime{Config: config, HostID: uuid.NewString(), Journal: receipts.NewJournal(), Policy: permissions.NewGuard()}
+	return &Runtime{Config: config, HostID: sync.OnceValue(uuid.NewString), Journal: receipts.NewJournal(), Policy: permissions.NewGuard()}
 }
 
 // Services builds the services on first use.
@@ -86,7 +86,6 @@ type Call struct {
 	// Foreground says that --foreground is implied: the desktop is private and
 	// unattended, or the user has just agreed.
 	Foreground bool
-	HostID     string
 	// Local says that this process is no host, so that its snapshots and its
 	// clipboard end with it.
 	Local bool
@@ -103,7 +102,6 @@ func (rt *Runtime) newCall(request bridge.Request, caller *Caller) *Call {
 	call := &Call{
 		Session:    request.Session,
 		Foreground: rt.Unattended || request.Foreground == bridge.ForegroundGranted,
-		HostID:     rt.HostID,
 		// An MCP server lives on, and so do its snapshots.
 		Local:   caller != nil && !caller.Model,
 		Caller:  caller,

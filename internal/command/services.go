@@ -29,7 +29,7 @@ type Services struct {
 
 func newServices(rt *Runtime) *Services {
 	platform := rt.OpenPlatform()
-	store := snapshot.NewStore(rt.HostID, snapshotLifetime(), snapshot.FileCounter(userdirs.State))
+	store := snapshot.NewStore(rt.HostID(), snapshotLifetime(), snapshot.FileCounter(userdirs.State))
 	observer := see.New(see.Config{Platform: platform, Store: store, Capture: capture.New(platform, rt.Journal), Admit: rt.Policy.Admit})
 	return &Services{
 		Platform: platform, Journal: rt.Journal, Policy: rt.Policy,

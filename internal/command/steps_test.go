@@ -51,11 +51,22 @@ func TestAnyInputIsStepsOrARefusal(t *testing.T) {
 		`{"command":"menu","action":`, `{"command":"press","keys":`, `{"command":"verify","timeout":`, `"click"`, `[{}]`,
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		steps, err := parseBatch(strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "pieces"), ""))
-		if err == nil && len(steps) == 0 || err != nil && (!desktop.HasCode(err, desktop.InvalidArgument) || desktop.AsError(err).Hint == "") {
-			t.Fatalf("%d steps, %#v", len(steps), err)
-		}
+		wantStepsOrRefusal(t, strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "pieces"), ""))
 	})
+}
+
+func FuzzBatch(f *testing.F) {
+	f.Add(`[{"command":"menu","action":"click","path":"File > New"},{"command":"press","keys":["mod+s"]}]`)
+	f.Add("\ufeff" + `{"command":"verify","text":"Saved","timeout":"2s"}` + "\r\n{")
+	f.Fuzz(func(t *testing.T, input string) { wantStepsOrRefusal(t, input) })
+}
+
+func wantStepsOrRefusal(t rapid.TB, input string) {
+	steps, err := parseBatch(input)
+	refused := desktop.HasCode(err, desktop.InvalidArgument) || desktop.HasCode(err, desktop.LimitExceeded)
+	if err == nil && len(steps) == 0 || err != nil && (!refused || desktop.AsError(err).Hint == "") {
+		t.Fatalf("%d steps, %#v", len(steps), err)
+	}
 }
 
 func TestARefusalNamesTheStepAndTheCause(t *testing.T) {

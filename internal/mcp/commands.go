@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -33,8 +32,7 @@ func serveCommand() *command.Command {
 		Place:    command.InCaller,
 		Deadline: command.NoDeadline,
 	}, func(ctx context.Context, call *command.Call, args serveArgs) (command.Streamed, error) {
-		// The server keeps almost nothing, so by default it would collect garbage in most calls.
-		debug.SetGCPercent(400)
+		defer tuneProcess(call.Caller)()
 		return command.Streamed{}, serve(ctx, call.Caller, args.AllowForeground)
 	})
 }
