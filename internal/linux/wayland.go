@@ -40,6 +40,14 @@ func (s *screen) Windows(ctx context.Context) ([]desktop.Window, error) {
 	return slices.Concat(front, onX11, back), nil
 }
 
+// KnownWindows implements atspi.Screen.
+func (s *screen) KnownWindows(ctx context.Context) ([]desktop.Window, error) {
+	if s.wayland != nil {
+		return s.Windows(ctx)
+	}
+	return s.Server.KnownWindows(ctx)
+}
+
 // Apps implements desktop.Inventory.
 func (s *screen) Apps(ctx context.Context) ([]desktop.App, error) {
 	windows, err := s.Windows(ctx)

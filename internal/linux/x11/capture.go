@@ -1,7 +1,9 @@
 package x11
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/jezek/xgb/composite"
@@ -96,7 +98,7 @@ func (c *conn) captureRedirected(ctx context.Context, window xproto.Window) (*de
 		return nil, desktop.Errorf(desktop.Unsupported, "the X server lacks the Composite or DAMAGE extension").
 			WithHint("use --capture-engine classic")
 	}
-	const attempts = 4
+	const attempts = 5
 	for range attempts {
 		frame, settled, err := c.tryRedirected(ctx, window)
 		if settled {
@@ -107,50 +109,77 @@ func (c *conn) captureRedirected(ctx context.Context, window xproto.Window) (*de
 	return nil, desktop.Errorf(desktop.CaptureFailed, "window %d keeps changing its size", window).WithHint("try again when it is at rest")
 }
 
-// tryRedirected is not settled if the window got a new pixmap meanwhile.
+// shape is a window's size, and where in its pixmap the content starts.
+type shape struct{ width, height, border int }
+
+// tryRedirected is not settled if the window got a new pixmap meanwhile. It takes
+// one round trip for a window that has the shape of its last capture.
 func (c *conn) tryRedirected(ctx context.Context, window xproto.Window) (frame *desktop.Frame, settled bool, err error) {
-	var geometry xproto.GetGeometryCookie
-	var locate func() (desktop.Rect, error)
-	measure := func() { geometry, locate = xproto.GetGeometry(c.x, xproto.Drawable(window)), c.askBounds(window) }
-	t, before, err := c.trackedAfter(ctx, window, measure)
+	t, err := attached[trackers](c).get(ctx, c, window)
 	if err != nil {
 		return nil, true, err
 	}
-	if before.owed {
-		if _, err := t.repaint(ctx, false); err != nil {
+	if t.state().owed || t.shape.Load() == nil {
+		if t, err = c.prepareCapture(ctx, window); err != nil {
 			return nil, true, err
 		}
-		before = t.state()
-		c.batch(measure)
 	}
-	bounds, err := locate()
-	shape, gone := geometry.Reply()
-	if err != nil || gone != nil {
-		return nil, true, windowGone(window)
-	}
+	before, expected := t.state(), *t.shape.Load()
 
-	// The one pixmap ID is used again, since xgb never takes an ID back.
 	var read func() (*desktop.Frame, error)
-	pixels := c.preparePixels(bounds)
-	t.naming.Lock()
-	c.batch(func() {
+	var measure func() (shape, desktop.Rect, error)
+	pixels := c.preparePixels(desktop.Rect{Width: expected.width, Height: expected.height})
+	after, failure := t.stateAfter(ctx, func() {
+		measure = t.askShape()
+		// The one pixmap ID is used again, since xgb never takes an ID back.
+		t.naming.Lock()
+		defer t.naming.Unlock()
 		composite.NameWindowPixmap(c.x, window, t.pixmap)
-		read = pixels(xproto.Drawable(t.pixmap), desktop.Point{X: int(shape.BorderWidth), Y: int(shape.BorderWidth)})
+		read = pixels(xproto.Drawable(t.pixmap), desktop.Point{X: expected.border, Y: expected.border})
 		xproto.FreePixmap(c.x, t.pixmap)
 	})
-	t.naming.Unlock()
-	same, after, failure := c.tracked(ctx, window)
 	frame, err = read()
+	found, bounds, gone := measure()
+	frame.Bounds = bounds
 	switch {
-	case failure != nil:
-		return frame, true, failure
-	case same != t || after.pixmaps != before.pixmaps:
+	case errors.Is(failure, errDropped):
+		return frame, false, nil
+	case failure != nil || gone != nil:
+		return frame, true, cmp.Or(failure, gone)
+	case after.pixmaps != before.pixmaps || found != expected:
 		return frame, false, nil
 	case err == nil && before.owed:
 		frame.Paint = desktop.NotPainting
 		blankUnpainted(frame, before)
 	}
 	return frame, true, err
+}
+
+// prepareCapture has a window draw what its pixmap lacks, and measures it.
+func (c *conn) prepareCapture(ctx context.Context, window xproto.Window) (*tracker, error) {
+	t, _, err := c.tracked(ctx, window)
+	if err == nil {
+		_, err = t.repaint(ctx, false)
+	}
+	if err == nil {
+		_, _, err = t.askShape()()
+	}
+	return t, err
+}
+
+// askShape gives the step that takes the answer and notes it.
+func (t *tracker) askShape() func() (shape, desktop.Rect, error) {
+	geometry, locate := xproto.GetGeometry(t.c.x, xproto.Drawable(t.window)), t.c.askBounds(t.window)
+	return func() (shape, desktop.Rect, error) {
+		bounds, err := locate()
+		own, gone := geometry.Reply()
+		if err != nil || gone != nil {
+			return shape{}, bounds, windowGone(t.window)
+		}
+		found := shape{bounds.Width, bounds.Height, int(own.BorderWidth)}
+		t.shape.Store(&found)
+		return found, bounds, nil
+	}
 }
 
 // blankUnpainted hides what the server copied from other windows into a pixmap

@@ -2,6 +2,7 @@ package x11
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -65,6 +66,8 @@ type tracker struct {
 	stirred chan struct{}
 	idle    *time.Timer
 	drop    func()
+	// shape is as it was last measured.
+	shape atomic.Pointer[shape]
 
 	mu sync.Mutex
 	paintState
@@ -80,44 +83,49 @@ type trackers struct {
 // tracked returns the tracker of a viewable window and its state as of the
 // call. The window's next drawing is sure to change the mark.
 func (c *conn) tracked(ctx context.Context, window xproto.Window) (*tracker, paintState, error) {
-	return c.trackedAfter(ctx, window, func() {})
-}
-
-// trackedAfter is [conn.tracked] in one round trip with the requests that issue makes.
-func (c *conn) trackedAfter(ctx context.Context, window xproto.Window, issue func()) (*tracker, paintState, error) {
 	// A second try is for a tracker that was dropped, or whose window's ID is in use again.
 	for range 2 {
 		t, err := attached[trackers](c).get(ctx, c, window)
 		if err != nil {
 			return nil, paintState{}, err
 		}
-		t.idle.Reset(captureIdle)
-		before := t.state().mark
-		var rearmed damage.SubtractCookie
-		var attributes xproto.GetWindowAttributesCookie
-		if err := c.catchUpAfter(ctx, func() {
-			issue()
-			rearmed, attributes = damage.SubtractChecked(c.x, t.damage, 0, 0), xproto.GetWindowAttributes(c.x, window)
-		}); err != nil {
-			return nil, paintState{}, err
+		if state, err := t.stateAfter(ctx, func() {}); !errors.Is(err, errDropped) {
+			return t, state, err
 		}
-		is, err := attributes.Reply()
-		if err != nil || rearmed.Check() != nil {
-			t.drop()
-			continue
-		}
-		if is.MapState != xproto.MapStateViewable {
-			return nil, paintState{}, errNotViewable(window)
-		}
-		state := t.state()
-		if state.mark != before {
-			// Damage that came after the subtraction would hide more in the same place.
-			damage.Subtract(c.x, t.damage, 0, 0)
-			err = c.sync()
-		}
-		return t, state, err
 	}
 	return nil, paintState{}, windowGone(window)
+}
+
+var errDropped = errors.New("the tracker has lost its window")
+
+// stateAfter brings the state up to date, in one round trip with the requests that issue makes.
+func (t *tracker) stateAfter(ctx context.Context, issue func()) (paintState, error) {
+	c := t.c
+	t.idle.Reset(captureIdle)
+	before := t.state().mark
+	var rearmed damage.SubtractCookie
+	var attributes xproto.GetWindowAttributesCookie
+	if err := c.catchUpAfter(ctx, func() {
+		issue()
+		rearmed, attributes = damage.SubtractChecked(c.x, t.damage, 0, 0), xproto.GetWindowAttributes(c.x, t.window)
+	}); err != nil {
+		return paintState{}, err
+	}
+	is, err := attributes.Reply()
+	if err != nil || rearmed.Check() != nil {
+		t.drop()
+		return paintState{}, errDropped
+	}
+	if is.MapState != xproto.MapStateViewable {
+		return paintState{}, errNotViewable(t.window)
+	}
+	state := t.state()
+	if state.mark != before {
+		// Damage that came after the subtraction would hide more in the same place.
+		damage.Subtract(c.x, t.damage, 0, 0)
+		err = c.sync()
+	}
+	return state, err
 }
 
 func (all *trackers) get(ctx context.Context, c *conn, window xproto.Window) (*tracker, error) {

@@ -78,36 +78,51 @@ func (c *conn) listen(hear func(xgb.Event)) (stop func()) {
 // selectEvents asks for the core events in mask on window, beside those that
 // others have asked for, until release is called.
 func (c *conn) selectEvents(window xproto.Window, mask uint32) (release func()) {
-	c.changeMasks(window, func(masks []uint32) []uint32 { return append(masks, mask) })
+	release, _ = c.widenMask(window, mask, true)
+	return release
+}
+
+// widenMask is [conn.selectEvents], and reports whether it sent a request. Unless
+// always is set it sends none for events that the window's ID already has, which
+// is right only if the windows are listed next: the ID may be another's by now.
+func (c *conn) widenMask(window xproto.Window, mask uint32, always bool) (release func(), sent bool) {
+	sent = c.changeMasks(window, always, func(masks []uint32) []uint32 { return append(masks, mask) })
 	return sync.OnceFunc(func() {
-		c.changeMasks(window, func(masks []uint32) []uint32 {
+		c.changeMasks(window, false, func(masks []uint32) []uint32 {
 			at := slices.Index(masks, mask)
 			return slices.Delete(masks, at, at+1)
 		})
-	})
+	}), sent
 }
 
 // selectAgain repeats what has been asked for on window.
 func (c *conn) selectAgain(window xproto.Window) {
-	c.changeMasks(window, func(masks []uint32) []uint32 { return masks })
+	c.changeMasks(window, true, func(masks []uint32) []uint32 { return masks })
 }
 
-func (c *conn) changeMasks(window xproto.Window, change func([]uint32) []uint32) {
+func (c *conn) changeMasks(window xproto.Window, always bool, change func([]uint32) []uint32) (sent bool) {
 	e := &c.events
 	e.maskMu.Lock()
 	defer e.maskMu.Unlock()
 	if e.masks == nil {
 		e.masks = map[xproto.Window][]uint32{}
 	}
-	e.masks[window] = change(e.masks[window])
-	var all uint32
-	for _, mask := range e.masks[window] {
-		all |= mask
+	union := func() (all uint32) {
+		for _, mask := range e.masks[window] {
+			all |= mask
+		}
+		return all
 	}
+	before := union()
+	e.masks[window] = change(e.masks[window])
+	all := union()
 	if all == 0 {
 		delete(e.masks, window)
 	}
-	xproto.ChangeWindowAttributes(c.x, window, xproto.CwEventMask, []uint32{all})
+	if sent = always || all != before; sent {
+		xproto.ChangeWindowAttributes(c.x, window, xproto.CwEventMask, []uint32{all})
+	}
+	return sent
 }
 
 // catchUp returns once listeners have heard every event that the server made

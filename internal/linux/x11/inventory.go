@@ -19,6 +19,16 @@ func (s *Server) Windows(ctx context.Context) ([]desktop.Window, error) {
 	return ask(ctx, s, func(c *conn) ([]desktop.Window, error) { return c.currentWindows(ctx) })
 }
 
+// KnownWindows is [Server.Windows], but does not wait for an event that is on its way.
+func (s *Server) KnownWindows(ctx context.Context) ([]desktop.Window, error) {
+	return ask(ctx, s, func(c *conn) ([]desktop.Window, error) {
+		if windows, ok := attached[listing](c).last(); ok {
+			return windows, nil
+		}
+		return c.currentWindows(ctx)
+	})
+}
+
 // Apps lists the programs that have a window, front to back.
 func (s *Server) Apps(ctx context.Context) ([]desktop.App, error) {
 	windows, err := s.Windows(ctx)

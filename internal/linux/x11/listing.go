@@ -47,6 +47,15 @@ func (c *conn) currentWindows(ctx context.Context) ([]desktop.Window, error) {
 	return slices.Clone(l.windows), nil
 }
 
+// last gives the last list, unless an event has come since.
+func (l *listing) last() ([]desktop.Window, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.windows), l.undisturbed()
+}
+
+func (l *listing) undisturbed() bool { return l.followed && l.changes.Load() == l.asOf }
+
 func (l *listing) keepUp(c *conn) {
 	if l.idle == nil {
 		l.idle = time.AfterFunc(listingIdle, func() { l.abandon(c) })
@@ -74,7 +83,7 @@ func (l *listing) abandon(c *conn) {
 }
 
 func (l *listing) holds(ctx context.Context, c *conn) bool {
-	if !l.followed || l.changes.Load() != l.asOf {
+	if !l.undisturbed() {
 		return false
 	}
 	var focus xproto.GetInputFocusCookie
@@ -113,14 +122,19 @@ func (l *listing) follow(c *conn, windows map[xproto.Window]bool) (already bool)
 			}
 		}
 		for window := range windows {
-			mask := uint32(xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange)
-			if window == c.root {
-				mask |= xproto.EventMaskSubstructureNotify
-			}
 			if l.selected[window] == nil {
-				l.selected[window], already = c.selectEvents(window, mask), false
+				l.selected[window], already = c.selectEvents(window, c.reportsOf(window)), false
 			}
 		}
 	})
 	return already
+}
+
+// reportsOf is the events that a window sends for the list, and for a watch.
+func (c *conn) reportsOf(window xproto.Window) uint32 {
+	const own = xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange
+	if window == c.root {
+		return own | xproto.EventMaskSubstructureNotify
+	}
+	return own | xproto.EventMaskFocusChange
 }

@@ -14,7 +14,7 @@ import (
 // focus moves, and when the title or state of w changes.
 func (s *Server) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, error) {
 	return ask(ctx, s, func(c *conn) (<-chan struct{}, error) {
-		changed, stop := c.watch(xproto.Window(w.ID))
+		changed, stop, asked := c.watchAlso(xproto.Window(w.ID), false)
 		go func() {
 			select {
 			case <-ctx.Done():
@@ -23,12 +23,21 @@ func (s *Server) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, 
 			}
 			stop()
 		}()
+		if !asked {
+			return changed, nil
+		}
 		return changed, c.sync()
 	})
 }
 
 // watch is [Server.Watch] until stop is called. The window may be 0.
 func (c *conn) watch(window xproto.Window) (changed chan struct{}, stop func()) {
+	changed, stop, _ = c.watchAlso(window, true)
+	return changed, stop
+}
+
+// watchAlso reports whether it had to ask for events. See [conn.widenMask] for always.
+func (c *conn) watchAlso(window xproto.Window, always bool) (changed chan struct{}, stop func(), asked bool) {
 	changed = make(chan struct{}, 1)
 	telling := map[xproto.Atom]bool{}
 	for _, name := range []string{
@@ -57,9 +66,11 @@ func (c *conn) watch(window xproto.Window) (changed chan struct{}, stop func()) 
 		}
 	})}
 	c.batch(func() {
-		undo = append(undo, c.selectEvents(c.root, xproto.EventMaskSubstructureNotify|xproto.EventMaskPropertyChange))
-		if window != 0 {
-			undo = append(undo, c.selectEvents(window, xproto.EventMaskStructureNotify|xproto.EventMaskPropertyChange|xproto.EventMaskFocusChange))
+		for _, source := range []xproto.Window{c.root, window} {
+			if source != 0 {
+				release, sent := c.widenMask(source, c.reportsOf(source), always)
+				undo, asked = append(undo, release), asked || sent
+			}
 		}
 	})
 	return changed, func() {
@@ -68,5 +79,5 @@ func (c *conn) watch(window xproto.Window) (changed chan struct{}, stop func()) 
 				step()
 			}
 		})
-	}
+	}, asked
 }
