@@ -17,8 +17,9 @@ type Platform struct {
 	Actor     Actor
 	Input     Input
 	Watcher   Watcher
-	// Revisions and HitTester may be nil.
+	// Revisions, Fields and HitTester may be nil.
 	Revisions Revisions
+	Fields    Fields
 	HitTester HitTester
 	Capturer  Capturer
 	OCR       OCR

@@ -26,7 +26,7 @@ func Open() *desktop.Platform {
 	return &desktop.Platform{
 		OS: "linux", Mod: desktop.Control, ModalsBlockApp: true,
 		Inventory: display, Input: display, Capturer: display, Windows: display, Spaces: display, Clipboard: display,
-		Reader: bus, Menus: bus, Actor: bus, HitTester: bus,
+		Reader: bus, Fields: bus, Menus: bus, Actor: bus, HitTester: bus,
 		Watcher: both, Revisions: both, Grants: both,
 		OCR: ocr.Tesseract{}, Apps: apps.New(display, os.Environ()), Shell: shell.New(display, os.Getenv),
 		Close: func() error { return errors.Join(bus.Close(), display.Close()) },

@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/godbus/dbus/v5"
-
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/internal/linux/proc"
 )
@@ -64,6 +62,8 @@ type app struct {
 	roles memo[nativeRole]
 	// parents are as they were last seen, so they are only a guess.
 	parents memo[object]
+	// labels holds the label, or "", of each control that had no name of its own.
+	labels memo[object]
 	// cells is keyed by a sheet and a position.
 	cells memo[leasedCell]
 	focus focusMemory
@@ -79,7 +79,7 @@ type app struct {
 	introduced    bool
 	toolkit       toolkit
 	directAddress string
-	direct        atomic.Pointer[dbus.Conn]
+	direct        atomic.Pointer[link]
 	// spares are direct connections whose last action has run to its end.
 	spares chan *link
 
@@ -158,8 +158,8 @@ func (b *bus) introduce(ctx context.Context, a *app) error {
 		return err
 	}
 	// A sandboxed application's socket is out of reach; the bus still serves it.
-	if direct, err := dial(ctx, a.directAddress); err == nil {
-		a.direct.Store(direct.Conn)
+	if direct, err := dial(ctx, a.directAddress, nil); err == nil {
+		a.direct.Store(direct)
 	} else {
 		a.directAddress = ""
 	}

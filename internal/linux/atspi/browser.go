@@ -15,7 +15,7 @@ func (k *walk) meetInBrowser(it *item) {
 	case k.toolkit != chromium || it.inPage || k.shallow:
 	case it.native == roleWebDocument:
 		k.sawPage.Store(true)
-		k.flushPage(it.object)
+		k.flushPage(it.object, false)
 	case it.node.Role == desktop.RoleDialog:
 		// While it is up, the dialog is all that the window's tree holds.
 		k.sawPage.Store(true)
@@ -39,8 +39,8 @@ func (k *walk) isPlaceholder(it *item) bool {
 // change can be 150 ms late and a position 500 ms, and which stands still while
 // the window is off the screen. A hit test changes nothing, but makes the page
 // send what it holds back. Nothing tells when that has arrived.
-func (k *walk) flushPage(page object) {
-	if k.toolkit == chromium && !k.notePage(page) {
+func (k *walk) flushPage(page object, mute bool) {
+	if k.toolkit == chromium && !k.notePage(page, mute) {
 		k.flushPages(!k.minimised, page)
 	}
 }

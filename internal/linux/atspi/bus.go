@@ -5,14 +5,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/godbus/dbus/v5"
-
 	"github.com/deskhand/deskhand/desktop"
 )
 
 // bus is one connection to the accessibility bus, and the applications on it.
 type bus struct {
-	conn   *dbus.Conn
+	conn   *link
 	events listener
 	// listed says that the registry answered when it was last asked.
 	listed atomic.Bool
@@ -23,7 +21,7 @@ type bus struct {
 
 func openBus(ctx context.Context, address string) (*bus, error) {
 	b := &bus{apps: map[string]*app{}}
-	conn, err := dialBus(ctx, address, dbus.WithIncomingInterceptor(b.receive))
+	conn, err := dialBus(ctx, address, b.receive)
 	if err != nil {
 		return nil, err
 	}

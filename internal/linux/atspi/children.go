@@ -21,7 +21,7 @@ func (k *walk) list(it *item) func() {
 		return func() { k.adopt(it, children.objects()) }
 	}
 	var first *reply
-	if !k.cachedAs(it.object).whole() {
+	if k.cachedAs(it.object) == nil {
 		first = k.matching(it.object, stateVisible, longList+1, false)
 	}
 	return func() {
@@ -37,12 +37,12 @@ func (k *walk) list(it *item) func() {
 	}
 }
 
-// everyChild lists the children of a long list, from the cache if it is very long.
+// everyChild lists the children of a long list, in bulk if it is very long.
 func (k *walk) everyChild(it *item) []object {
 	if k.toolkit == chromium && k.bulk.Load() == nil && k.property(it.object, accessibleAPI, "ChildCount").count() > bulkFrom {
-		k.loadBulk()
+		k.loadBulk(it)
 	}
-	if known := k.cachedAs(it.object); known.whole() {
+	if known := k.cachedAs(it.object); known != nil {
 		return known.children
 	}
 	return k.matching(it.object, stateVisible, 0, false).objects()
@@ -61,17 +61,20 @@ type matchRule struct {
 	Invert         bool
 }
 
-// matching has the application pick the first children, or if deep is set the
-// first descendants, that have a state; all of them if most is 0.
-// The bridge lets go of each match before it sends
-// it, which only toolkits that keep their objects alive survive.
-func (s *session) matching(parent object, state states, most int, deep bool) *reply {
-	const matchAll, inOrder = 1, uint32(1)
-	rule := matchRule{
+func ruleFor(state states) matchRule {
+	const matchAll = 1
+	return matchRule{
 		States:     []int32{int32(state), int32(state >> 32)}, //nolint:gosec // two words of a bit set
 		StateMatch: matchAll, AttributeMatch: matchAll, RoleMatch: matchAll, InterfaceMatch: matchAll,
 	}
-	return s.call(parent, collectionAPI, "GetMatches", rule, inOrder, int32(most), deep)
+}
+
+// matching has the application pick the first children, or if deep is set the first
+// descendants, that have a state; all of them if most is 0. The bridge lets go of each
+// match before it sends it, which only toolkits that keep their objects alive survive.
+func (s *session) matching(parent object, state states, most int, deep bool) *reply {
+	const inOrder = uint32(1)
+	return s.call(parent, collectionAPI, "GetMatches", ruleFor(state), inOrder, int32(most), deep)
 }
 
 func (k *walk) adoptShowing(it *item) {

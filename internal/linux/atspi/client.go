@@ -17,6 +17,8 @@ import (
 // Screen is what the client needs to know from the window system.
 type Screen interface {
 	Windows(ctx context.Context) ([]desktop.Window, error)
+	// KnownWindows may lack a change of the last instant, and so needs no round trip.
+	KnownWindows(ctx context.Context) ([]desktop.Window, error)
 	// AccessibilityBus is the address that the display advertises, or "".
 	AccessibilityBus(ctx context.Context) (string, error)
 }
@@ -94,7 +96,7 @@ func busFromSession(ctx context.Context) (string, error) {
 	if address == "" {
 		return "", errors.New("DBUS_SESSION_BUS_ADDRESS is not set")
 	}
-	conn, err := dialBus(ctx, address)
+	conn, err := dialBus(ctx, address, nil)
 	if err != nil {
 		return "", err
 	}

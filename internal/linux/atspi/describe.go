@@ -3,6 +3,7 @@ package atspi
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,7 +26,7 @@ func (k *walk) describe(it *item) func() {
 	k.meetInBrowser(it)
 	var name *reply
 	if known := k.cachedAs(it.object); known != nil && k.mayHaveName(it) {
-		name = &reply{body: []any{known.name}}
+		name = given(known.name)
 	} else if k.mayHaveName(it) {
 		name = k.nameOf(it.object)
 	}
@@ -54,13 +55,36 @@ func (k *walk) describe(it *item) func() {
 	if k.isPlaceholder(it) {
 		node.State |= desktop.Busy
 	}
-	if node.Name == "" && (node.Role.IsControl() || node.Role == desktop.RoleImage) && node.Role != desktop.RoleScrollBar {
-		if listing == nil && !k.shallow && k.labelMayBeInside(it) {
-			listing = k.list(it)
+	if node.Name != "" || !node.Role.IsControl() && node.Role != desktop.RoleImage || node.Role == desktop.RoleScrollBar {
+		return listing
+	}
+	if listing == nil && !k.shallow && k.labelMayBeInside(it) {
+		listing = k.list(it)
+	}
+	switch {
+	case k.toolkit == gtk4 && it.native == rolePageTab && listing != nil:
+		// Nearly always its label is its child.
+		return func() {
+			if listing(); !slices.ContainsFunc(node.Children, func(child *desktop.Node) bool { return child.Role == desktop.RoleStaticText && child.Name != "" }) {
+				k.findName(it)
+			}
 		}
+	case node.Role == desktop.RoleButton && k.isFace(it.parent) && it.parent.parent.native == roleComboBox:
+		// The button is all that there is to see of the combo box, which has the name.
+	default:
 		k.findName(it)
 	}
 	return listing
+}
+
+// isFace recognises the box in which a GTK 4 button or combo box lays out its own
+// parts. That has no name or state to tell, unlike a popover or an expander's content.
+func (k *walk) isFace(it *item) bool {
+	if k.toolkit != gtk4 || it.native != rolePanel || it.parent == nil || len(k.popups) > 0 {
+		return false
+	}
+	role := it.parent.node.Role
+	return role == desktop.RoleComboBox || role == desktop.RoleButton && !it.parent.state.has(stateExpandable|stateExpanded)
 }
 
 func (k *walk) mayHaveName(it *item) bool {
@@ -71,7 +95,7 @@ func (k *walk) mayHaveName(it *item) bool {
 		// Qt gives this role to any plain widget, some of which are named.
 		return k.toolkit == qt
 	default:
-		return true
+		return !k.isFace(it)
 	}
 }
 
@@ -155,13 +179,14 @@ func (k *walk) findName(it *item) {
 	description := k.property(it.object, accessibleAPI, "Description")
 	var relations, attributes *reply
 	if node.Role != desktop.RoleImage {
-		relations = k.call(it.object, accessibleAPI, "GetRelationSet")
+		relations = k.relationsOf(it.object)
 	}
 	if node.State.Has(desktop.Editable) {
 		attributes = k.call(it.object, accessibleAPI, "GetAttributes")
 	}
-	if labels := relations.related(relationLabelledBy); len(labels) > 0 {
-		node.Name = k.cleanName(it, k.nameOf(labels[0]).text())
+	label := relations.label()
+	if k.labels.put(it.object, label); label != "" {
+		node.Name = k.cleanName(it, k.nameOf(label).text())
 	}
 	node.Description = strings.TrimSpace(description.text())
 	if k.toolkit == qt {
@@ -231,7 +256,7 @@ func (k *walk) askText(it *item) func() {
 func (k *walk) askNumber(it *item) func() {
 	if it.inPage && it.node.Role == desktop.RoleSlider && !it.node.State.Has(desktop.Offscreen) {
 		// Chromium misses a script's change to a slider until that is hit-tested.
-		k.flushPage(it.object)
+		k.flushPage(it.object, true)
 	}
 	holder := k.rangeOf(it.object, it.native)
 	k.noteNumber(holder)

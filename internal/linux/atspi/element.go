@@ -1,6 +1,7 @@
 package atspi
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -18,7 +19,7 @@ func (k *walk) lineage(window *item, o object) (*item, error) {
 	slices.Reverse(line)
 	for _, ancestor := range line {
 		if role, _ := k.roles.get(ancestor); role == roleWebDocument && ancestor != o && !k.shallow {
-			k.flushPage(ancestor)
+			k.flushPage(ancestor, false)
 			break
 		}
 	}
@@ -159,13 +160,9 @@ func (s *session) actionNames(o object) []string {
 	return names
 }
 
-// onElement runs work in a session with the application that owns h.
-func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e element) error) error {
-	return c.onElementAfter(ctx, h, func(element) {}, work)
-}
-
-// onElementAfter lets ask send its calls together with those that check the element.
-func (c *Client) onElementAfter(ctx context.Context, h desktop.Handle, ask func(e element), work func(e element) error) error {
+// withOwner runs work in a session with the application that owns h. Nothing is
+// known of the element yet but its address.
+func (c *Client) withOwner(ctx context.Context, h desktop.Handle, work func(e element) error) error {
 	b, err := c.connect(ctx)
 	if err != nil {
 		return err
@@ -180,22 +177,30 @@ func (c *Client) onElementAfter(ctx context.Context, h desktop.Handle, ask func(
 		return err
 	}
 	defer s.close()
-	e := element{session: s, client: c, part: at.part}
-	if e.object, err = s.resolve(at); err == nil {
-		role, state := s.call(e.object, accessibleAPI, "GetRole"), s.state(e.object)
-		ask(e)
+	return work(element{session: s, client: c, object: at.object, part: at.part})
+}
+
+// onElement runs work on the element that h names, once that is known to be there.
+func (c *Client) onElement(ctx context.Context, h desktop.Handle, work func(e element) error) error {
+	return c.withOwner(ctx, h, func(e element) error {
+		if err := e.meet(func() {}); err != nil {
+			return err
+		}
+		return work(e)
+	})
+}
+
+// meet learns the element's role, states and parent. ask sends its calls with those.
+func (e *element) meet(ask func()) (err error) {
+	if e.object, err = e.resolve(address{object: e.object, part: e.part}); err == nil {
+		role, state := e.call(e.object, accessibleAPI, "GetRole"), e.state(e.object)
+		ask()
 		// A widget that was removed but is still referred to has no parent.
-		if e.parent, e.role, e.states = s.parentOf(e.object), role.role(), state.states(); e.parent == "" || e.states.has(stateDefunct) {
+		if e.parent, e.role, e.states = e.parentOf(e.object), role.role(), state.states(); e.parent == "" || e.states.has(stateDefunct) {
 			err = elementGone()
 		}
 	}
-	if failure := s.err(); failure != nil {
-		return failure
-	}
-	if err != nil {
-		return err
-	}
-	return work(e)
+	return cmp.Or(e.err(), err)
 }
 
 // element is a live object with the session that reaches it.

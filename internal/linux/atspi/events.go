@@ -35,12 +35,8 @@ type listener struct {
 	watchers map[chan struct{}]desktop.Process
 }
 
-// receive runs in the connection's reader, so an event is counted before any
-// reply that followed it is delivered.
+// receive counts an event before any reply that followed it is delivered.
 func (b *bus) receive(message *dbus.Message) {
-	if message.Type != dbus.TypeSignal {
-		return
-	}
 	sender, _ := message.Headers[dbus.FieldSender].Value().(string)
 	a := b.app(sender)
 	if a == nil {
@@ -52,10 +48,7 @@ func (b *bus) receive(message *dbus.Message) {
 	defer b.events.mu.Unlock()
 	for wake, process := range b.events.watchers {
 		if process == a.process {
-			select {
-			case wake <- struct{}{}:
-			default:
-			}
+			nudge(wake)
 		}
 	}
 }

@@ -1,20 +1,18 @@
 package atspi
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"net"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/godbus/dbus/v5"
 )
 
 // dial connects and authenticates to a D-Bus address. It sends no Hello, since
-// an application's direct socket is no bus.
-func dial(ctx context.Context, address string, opts ...dbus.ConnOption) (*link, error) {
+// an application's direct socket is no bus. hear may be nil.
+func dial(ctx context.Context, address string, hear func(signal *dbus.Message)) (*link, error) {
 	path, err := socketPath(address)
 	if err != nil {
 		return nil, err
@@ -25,11 +23,13 @@ func dial(ctx context.Context, address string, opts ...dbus.ConnOption) (*link, 
 	if err != nil {
 		return nil, err
 	}
-	conn, err := dbus.NewConn(newBatchedSocket(socket), opts...)
+	calls := newExchange(socket, hear)
+	conn, err := dbus.NewConn(calls, dbus.WithIncomingInterceptor(calls.receive))
 	if err != nil {
-		_ = socket.Close()
+		_ = calls.Close()
 		return nil, err
 	}
+
 	// Authentication takes no context, and a hung peer never answers it.
 	stop := context.AfterFunc(ctx, func() { _ = socket.SetDeadline(time.Now()) })
 	err = conn.Auth(nil)
@@ -41,18 +41,22 @@ func dial(ctx context.Context, address string, opts ...dbus.ConnOption) (*link, 
 		return nil, err
 	}
 	unixSocket, _ := socket.(*net.UnixConn)
-	return &link{conn, unixSocket}, nil
+	return &link{Conn: conn, socket: unixSocket, calls: calls, opened: time.Now()}, nil
 }
 
 // link is a connection with the socket under it.
 type link struct {
 	*dbus.Conn
 	socket *net.UnixConn
+	calls  *exchange
+	opened time.Time
+	// routed says that the other end is a bus, which must be told whom a call is for.
+	routed bool
 }
 
 // dialBus is dial for a message bus.
-func dialBus(ctx context.Context, address string, opts ...dbus.ConnOption) (*dbus.Conn, error) {
-	conn, err := dial(ctx, address, opts...)
+func dialBus(ctx context.Context, address string, hear func(signal *dbus.Message)) (*link, error) {
+	conn, err := dial(ctx, address, hear)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +66,8 @@ func dialBus(ctx context.Context, address string, opts ...dbus.ConnOption) (*dbu
 		_ = conn.Close()
 		return nil, err
 	}
-	return conn.Conn, nil
+	conn.routed = true
+	return conn, nil
 }
 
 func socketPath(address string) (string, error) {
@@ -82,48 +87,3 @@ func socketPath(address string) (string, error) {
 	}
 	return "", fmt.Errorf("%q names no local socket", address)
 }
-
-// batchedSocket gathers many small messages into few system calls. Write never
-// blocks, so a stopped peer cannot hold a caller past its deadline.
-type batchedSocket struct {
-	*bufio.Reader
-	socket net.Conn
-
-	mu       sync.Mutex
-	queued   []byte
-	flushing bool
-}
-
-func newBatchedSocket(socket net.Conn) *batchedSocket {
-	return &batchedSocket{Reader: bufio.NewReaderSize(socket, 32<<10), socket: socket}
-}
-
-func (b *batchedSocket) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.queued = append(b.queued, p...)
-	if !b.flushing {
-		b.flushing = true
-		go b.flush()
-	}
-	return len(p), nil
-}
-
-func (b *batchedSocket) flush() {
-	var batch []byte
-	for {
-		b.mu.Lock()
-		batch, b.queued = b.queued, batch[:0]
-		b.flushing = len(batch) > 0
-		b.mu.Unlock()
-		if len(batch) == 0 {
-			return
-		}
-		if _, err := b.socket.Write(batch); err != nil {
-			// Closing fails the reader, which fails every call that waits.
-			_ = b.socket.Close()
-		}
-	}
-}
-
-func (b *batchedSocket) Close() error { return b.socket.Close() }

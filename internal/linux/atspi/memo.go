@@ -16,7 +16,7 @@ func (m *memo[T]) get(o object) (T, bool) {
 }
 
 func (m *memo[T]) put(o object, fact T) {
-	const most = 20_000
+	const most = 100_000
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.facts == nil || len(m.facts) >= most {

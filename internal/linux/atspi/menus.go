@@ -96,7 +96,7 @@ func (k *walk) askEntry(it *item) func() {
 	// Qt and GTK 4 have no state for an entry that opens a submenu.
 	var children, relations *reply
 	if k.toolkit == gtk4 {
-		relations = k.call(it.object, accessibleAPI, "GetRelationSet")
+		relations = k.relationsOf(it.object)
 	}
 	if k.toolkit == qt {
 		children = k.property(it.object, accessibleAPI, "ChildCount")

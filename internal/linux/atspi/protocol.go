@@ -75,6 +75,9 @@ const (
 	stateReadOnly           states = 1 << 43
 )
 
+// plain is the state of something that is merely there.
+const plain = stateEnabled | stateSensitive | stateVisible
+
 func (s states) has(some states) bool { return s&some != 0 }
 
 // address is what a desktop.Handle spells. A part names something that has no

@@ -16,16 +16,35 @@ type renderers struct {
 	mu sync.Mutex
 	// pages holds what a read has had to flush.
 	pages map[object]bool
-	// work is how much the processes had run at the time since, just after a flush.
-	work  time.Duration
-	since time.Time
+	// flushed was taken just after a flush, and rested when they were last found to have run.
+	flushed, rested activity
 	// caughtUp is when the pages were last known to hold nothing back.
 	caughtUp time.Time
+	// mute says that one of the pages is a slider, which sends nothing unless flushed.
+	mute bool
+	// following says that rested is being kept up, since the look at the time used.
+	following bool
+	used      time.Time
 }
+
+// activity is how much a browser's renderers had run at some time. No other
+// process comes to draw a page unless one of these runs.
+type activity struct {
+	pids []int
+	work time.Duration
+	time time.Time
+}
+
+func (a *app) activityNow() activity {
+	pids := a.rendererPIDs()
+	return activity{pids, proc.Ran(pids...), time.Now()}
+}
+
+func (then activity) idleSince() bool { return then.work != 0 && proc.Ran(then.pids...) == then.work }
 
 // notePage reports whether a page has just been waited for, as it is at the start
 // of each look, so that the read which follows need not flush it again.
-func (a *app) notePage(page object) (current bool) {
+func (a *app) notePage(page object, mute bool) (current bool) {
 	const most, oneLook = 16, 60 * time.Millisecond
 	r := &a.renderers
 	r.mu.Lock()
@@ -33,10 +52,10 @@ func (a *app) notePage(page object) (current bool) {
 	if !r.pages[page] && len(r.pages)%most == 0 {
 		// A page that is dropped here must be read again before it counts as unchanged.
 		a.heard.Add(1)
-		r.pages, r.work = map[object]bool{}, 0
+		r.pages, r.flushed, r.mute = map[object]bool{}, activity{}, false
 	}
 	current = r.pages[page] && time.Since(r.caughtUp) < oneLook
-	r.pages[page] = true
+	r.pages[page], r.mute = true, r.mute || mute
 	return current
 }
 
@@ -44,27 +63,50 @@ func (a *app) notePage(page object) (current bool) {
 func (s *session) awaitPages(onScreen bool) {
 	r := &s.renderers
 	r.mu.Lock()
-	pages, work, since := slices.Collect(maps.Keys(r.pages)), r.work, r.since
+	pages, flushed, rested, mute := slices.Collect(maps.Keys(r.pages)), r.flushed, r.rested, r.mute
+	if r.used = time.Now(); len(pages) > 0 && !r.following {
+		r.following = true
+		time.AfterFunc(followUp, s.followRenderers)
+	}
 	r.mu.Unlock()
-	if len(pages) == 0 {
+	// A page on the screen holds nothing back for this long, and must run to send it.
+	const longestHold = 550 * time.Millisecond
+	if len(pages) == 0 || onScreen && !mute && time.Since(rested.time) > longestHold && rested.idleSince() {
 		return
 	}
-	defer func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.caughtUp = time.Now()
-	}()
-	now := func() time.Duration { return proc.Ran(s.rendererPIDs()...) }
-	idle := func() bool { return work != 0 && now() == work }
-	// A change just before since would have made its page run within the lag.
-	if left := time.Until(since.Add(s.toolkit.lag())); idle() && (left <= 0 || desktop.Sleep(s.ctx, left) && idle()) {
-		return
+	// A change just before the flush's end would have made its page run within the lag.
+	left := time.Until(flushed.time.Add(s.toolkit.lag()))
+	if !flushed.idleSince() || left > 0 && (!desktop.Sleep(s.ctx, left) || !flushed.idleSince()) {
+		s.flushPages(onScreen, pages...)
+		flushed = s.activityNow()
 	}
-	s.flushPages(onScreen, pages...)
-	work = now()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.work, r.since = work, time.Now()
+	if r.caughtUp = time.Now(); flushed.time.After(r.flushed.time) {
+		r.flushed = flushed
+	}
+}
+
+const followUp = 200 * time.Millisecond
+
+// followRenderers notes when the pages come to rest, so that a look which comes a
+// model's turn later need not flush them: each flush makes a page run again 150 ms
+// on. It does so ever more rarely, for a minute.
+func (a *app) followRenderers() {
+	r := &a.renderers
+	r.mu.Lock()
+	rested := r.rested
+	r.mu.Unlock()
+	// A page also holds changes back for as long as the browser does not take them.
+	if !rested.idleSince() && a.answers() {
+		rested = a.activityNow()
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	unused := time.Since(r.used)
+	if r.rested, r.following = rested, unused < time.Minute && a.alive(); r.following {
+		time.AfterFunc(max(followUp, unused/20), a.followRenderers)
+	}
 }
 
 func (a *app) rendererPIDs() []int { return proc.Descendants(a.process.PID, "--type=renderer") }

@@ -16,13 +16,22 @@ import (
 // bridge this blocks the connection that it came in on, so it goes over one of
 // its own.
 func (e element) send(o object, api, method string, args ...any) error {
-	line, finished := e.session, false
+	var conn *link
 	if e.directAddress != "" {
-		conn, err := e.lineForAction(e.ctx)
-		if err != nil {
+		var err error
+		if conn, err = e.lineForAction(e.ctx); err != nil {
 			return notResponding(e.label)
 		}
-		windows, _ := e.client.screen.Windows(e.ctx)
+	}
+	return e.sendOn(conn, func(line *session) *reply { return line.call(o, api, method, args...) })
+}
+
+// sendOn is [element.send] over a line from [app.lineForAction], or with none over
+// the element's own connection.
+func (e element) sendOn(conn *link, call func(*session) *reply) error {
+	line, finished, method := e.session, false, ""
+	if conn != nil {
+		windows, _ := e.client.screen.KnownWindows(e.ctx)
 		defer func() {
 			switch {
 			case !finished:
@@ -34,22 +43,20 @@ func (e element) send(o object, api, method string, args ...any) error {
 				e.keepSpare(conn)
 			}
 		}()
-		line = newSession(e.ctx, e.app, conn.Conn)
+		line = newSession(e.ctx, e.app, conn)
 		defer line.close()
 	}
 	if err := e.err(); err != nil {
 		return err
 	}
-	answer := line.call(o, api, method, args...)
+	answer := call(line)
+	method = answer.method
 	const promptly = 40 * time.Millisecond
 	timer := time.NewTimer(promptly)
 	defer timer.Stop()
-	select {
-	case call := <-answer.pending:
-		answer.accept(call)
-	case <-timer.C:
+	if !answer.await(timer.C) {
 		// If a later call is answered first, this one is running a dialog's loop.
-		if e.state(rootPath).ok() && len(answer.pending) == 0 {
+		if e.state(rootPath).ok() && !answer.arrived() {
 			return nil
 		}
 		answer.wait()

@@ -25,7 +25,7 @@ const promptness = 10 * time.Millisecond
 // session, and err reports it.
 type session struct {
 	*app
-	conn      *dbus.Conn
+	conn      *link
 	ctx       context.Context //nolint:containedctx // a session is one call's scope
 	abort     context.CancelCauseFunc
 	lastReply atomic.Int64
@@ -33,7 +33,7 @@ type session struct {
 }
 
 // newSession starts a session, which must be closed.
-func newSession(ctx context.Context, a *app, conn *dbus.Conn) *session {
+func newSession(ctx context.Context, a *app, conn *link) *session {
 	s := &session{app: a, conn: conn}
 	s.ctx, s.abort = context.WithCancelCause(ctx)
 	s.lastReply.Store(time.Now().UnixNano())
@@ -67,20 +67,15 @@ func notResponding(name string) *desktop.Error {
 }
 
 func (s *session) call(o object, api, method string, args ...any) *reply {
-	message := &dbus.Message{
-		Type: dbus.TypeMethodCall,
-		Headers: map[dbus.HeaderField]dbus.Variant{
-			dbus.FieldDestination: dbus.MakeVariant(s.name),
-			dbus.FieldPath:        dbus.MakeVariant(o),
-			dbus.FieldInterface:   dbus.MakeVariant(api),
-			dbus.FieldMember:      dbus.MakeVariant(method),
-		},
-		Body: args,
+	r := &reply{session: s, question: question{object: o, api: api, method: method, args: args}}
+	if s.conn.routed {
+		r.destination = s.name
 	}
-	if len(args) > 0 {
-		message.Headers[dbus.FieldSignature] = dbus.MakeVariant(dbus.SignatureOf(args...))
+	if r.failure = s.ctx.Err(); r.failure == nil {
+		r.pending = true
+		s.conn.calls.ask(&r.question)
 	}
-	return &reply{session: s, pending: s.conn.SendWithContext(s.ctx, message, nil).Done}
+	return r
 }
 
 func (s *session) property(o object, api, name string) *reply {
@@ -93,6 +88,8 @@ func (s *session) nameOf(o object) *reply { return s.property(o, accessibleAPI, 
 
 func (s *session) childrenOf(o object) *reply { return s.call(o, accessibleAPI, "GetChildren") }
 
+func (s *session) relationsOf(o object) *reply { return s.call(o, accessibleAPI, "GetRelationSet") }
+
 func (s *session) extents(o object) *reply {
 	return s.call(o, componentAPI, "GetExtents", s.toolkit.space())
 }
@@ -100,32 +97,61 @@ func (s *session) extents(o object) *reply {
 // reply is the answer to a call, awaited on first use. A nil reply stands for
 // a call that was not needed.
 type reply struct {
+	question
 	session *session
-	pending chan *dbus.Call
-	body    []any
-	failure error
+	pending bool
+}
+
+// given is a reply that took no call.
+func given(body ...any) *reply { return &reply{question: question{body: body}} }
+
+// arrived reports whether wait would not have to.
+func (r *reply) arrived() bool {
+	select {
+	case <-r.answered:
+		return true
+	default:
+		return !r.pending
+	}
+}
+
+// await reports false if timeout comes before the answer or the session's end.
+func (r *reply) await(timeout <-chan time.Time) bool {
+	if s := r.session; !r.arrived() {
+		select {
+		case <-r.answered:
+		case <-s.ctx.Done():
+			s.conn.calls.answer(r.serial, nil, s.ctx.Err())
+		case <-s.conn.calls.closed:
+			s.conn.calls.answer(r.serial, nil, dbus.ErrClosed)
+		case <-timeout:
+			return false
+		}
+	}
+	if r.pending {
+		r.accept()
+	}
+	return true
 }
 
 func (r *reply) wait() []any {
 	if r == nil {
 		return nil
 	}
-	if r.pending != nil {
-		r.accept(<-r.pending)
-	}
+	r.await(nil)
 	return r.body
 }
 
-func (r *reply) accept(call *dbus.Call) {
-	r.pending, r.body, r.failure = nil, call.Body, call.Err
+func (r *reply) accept() {
+	r.pending = false
 	s := r.session
 	if now := time.Now().UnixNano(); now > s.lastReply.Load() {
 		s.lastReply.Store(now)
 	}
 	var refusal dbus.Error
 	switch {
-	case call.Err == nil:
-	case !errors.As(call.Err, &refusal) && !s.conn.Connected(),
+	case r.failure == nil:
+	case !errors.As(r.failure, &refusal) && (errors.Is(r.failure, dbus.ErrClosed) || !s.conn.Connected()),
 		refusal.Name == busDaemon+".Error.ServiceUnknown", refusal.Name == busDaemon+".Error.NoReply":
 		s.abort(desktop.Errorf(desktop.AppNotFound, "%s has left the accessibility bus", desktop.Plain(s.label)).
 			WithHint("run `deskhand window list` to see what is open now"))
@@ -194,6 +220,14 @@ func (r *reply) related(kind uint32) []object {
 		}
 	}
 	return nil
+}
+
+// label reads from a relation set the object that names its owner, or "".
+func (r *reply) label() object {
+	if labels := r.related(relationLabelledBy); len(labels) > 0 {
+		return labels[0]
+	}
+	return ""
 }
 
 func objectOf(reference []any) object {

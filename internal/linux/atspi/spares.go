@@ -14,7 +14,23 @@ func (a *app) lineForAction(ctx context.Context) (*link, error) {
 	if line := a.takeSpare(); line != nil && line.Connected() {
 		return line, nil
 	}
-	return dial(ctx, a.directAddress)
+	return dial(ctx, a.directAddress, nil)
+}
+
+// linesInOrder gives two such connections. Of two calls that wait together, the
+// application takes the older one's first.
+func (a *app) linesInOrder(ctx context.Context) (older, newer *link, err error) {
+	if older, err = a.lineForAction(ctx); err != nil {
+		return nil, nil, err
+	}
+	if newer, err = a.lineForAction(ctx); err != nil {
+		a.keepSpare(older)
+		return nil, nil, err
+	}
+	if newer.opened.Before(older.opened) {
+		return newer, older, nil
+	}
+	return older, newer, nil
 }
 
 func (a *app) takeSpare() *link {
@@ -39,7 +55,7 @@ func (a *app) keepSpare(line *link) {
 
 // keepIfFree keeps a line that answers, and so is not still running its action.
 func (a *app) keepIfFree(line *link) {
-	s := newSession(context.Background(), a, line.Conn)
+	s := newSession(context.Background(), a, line)
 	defer s.close()
 	if s.ping() {
 		a.keepSpare(line)

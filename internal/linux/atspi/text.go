@@ -12,10 +12,12 @@ import (
 // ReadText implements desktop.Reader.
 func (c *Client) ReadText(ctx context.Context, _ desktop.Window, h desktop.Handle) (desktop.Text, error) {
 	var text desktop.Text
-	var length *reply
-	var selection func() desktop.TextRange
-	ask := func(e element) { length, selection = e.property(e.object, textAPI, "CharacterCount"), e.selection() }
-	err := c.onElementAfter(ctx, h, ask, func(e element) error {
+	err := c.withOwner(ctx, h, func(e element) error {
+		var length *reply
+		var selection func() desktop.TextRange
+		if err := e.meet(func() { length, selection = e.property(e.object, textAPI, "CharacterCount"), e.selection() }); err != nil {
+			return err
+		}
 		if e.role == rolePasswordText {
 			return desktop.Errorf(desktop.Unsupported, "a password field's text is withheld").WithHint("judge it by what the app does next")
 		}

@@ -157,18 +157,23 @@ func (k *walk) identify(parent *item, objects []object) []*item {
 
 func (k *walk) identifyAtOnce(parent *item, objects []object) []*item {
 	items := make([]*item, len(objects))
-	asked := make([][2]*reply, len(objects))
+	stateOf, roleOf := make([]*reply, len(objects)), make([]func() nativeRole, len(objects))
 	for i, o := range objects {
 		it := &item{object: o, parent: parent}
 		items[i] = it
 		if known := k.cachedAs(o); known != nil {
 			it.native, it.state = known.role, known.state
-			continue
+		} else {
+			it.native, _ = k.roles.get(o)
+			roleOf[i] = k.askRole(o)
+			if parent != nil {
+				k.parents.put(o, parent.object)
+			}
 		}
-		asked[i][0] = k.state(o)
-		var known bool
-		if it.native, known = k.roles.get(o); !known {
-			asked[i][1] = k.call(o, accessibleAPI, "GetRole")
+		if k.isFace(it) {
+			it.state = plain
+		} else if roleOf[i] != nil {
+			stateOf[i] = k.state(o)
 		}
 		if k.toolkit == gtk4 {
 			// Only its size tells whether a GTK 4 widget is shown.
@@ -176,18 +181,27 @@ func (k *walk) identifyAtOnce(parent *item, objects []object) []*item {
 		}
 	}
 	for i, it := range items {
-		it.state |= asked[i][0].states()
-		if role := asked[i][1]; role != nil {
-			if it.native = role.role(); !it.native.canChange() {
-				k.roles.put(it.object, it.native)
-			}
-		}
-		if parent != nil {
-			k.parents.put(it.object, parent.object)
+		if it.state |= stateOf[i].states(); roleOf[i] != nil {
+			it.native = roleOf[i]()
 		}
 		k.classify(it)
 	}
 	return items
+}
+
+// askRole sends the call for a role that is not yet known, and returns the step that takes it.
+func (s *session) askRole(o object) func() nativeRole {
+	if role, known := s.roles.get(o); known {
+		return func() nativeRole { return role }
+	}
+	answer := s.call(o, accessibleAPI, "GetRole")
+	return func() nativeRole {
+		role := answer.role()
+		if !role.canChange() {
+			s.roles.put(o, role)
+		}
+		return role
+	}
 }
 
 // classify gives an item its node, from its role and states and its parent's.
@@ -261,7 +275,7 @@ func (k *walk) adopt(parent *item, objects []object) {
 		k.cut.Store(true)
 	}
 	if k.toolkit == chromium && k.opts.Offscreen && count > bulkFrom {
-		k.loadBulk()
+		k.loadBulk(parent)
 	}
 	items := k.identify(parent, objects)
 	sights := k.judgeSight(parent, items)
@@ -296,8 +310,8 @@ func (k *walk) adopt(parent *item, objects []object) {
 func (k *walk) expandAll(items []*item) {
 	var group sync.WaitGroup
 	for i, it := range items {
-		// What the cache holds and nobody sees needs few calls, if any.
-		cheap := k.cachedAs(it.object).whole() && it.node.State.Has(desktop.Offscreen)
+		// What the bulk holds and nobody sees needs few calls, if any.
+		cheap := k.cachedAs(it.object) != nil && it.node.State.Has(desktop.Offscreen)
 		if cheap || i == len(items)-1 || k.branches.Load() >= mostBranches {
 			k.expand(it)
 			continue

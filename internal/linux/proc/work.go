@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -27,8 +28,7 @@ func Descendants(pid int, arg string) []int {
 // show that none ran in between. It is 0 if the kernel keeps no such count.
 func Ran(pids ...int) (sum time.Duration) {
 	for _, pid := range pids {
-		counts, _ := os.ReadFile(path(pid, "schedstat"))
-		first, _, _ := strings.Cut(string(counts), " ")
+		first, _, _ := strings.Cut(firstBytes(path(pid, "schedstat")), " ")
 		nanoseconds, _ := strconv.ParseInt(first, 10, 64)
 		sum += time.Duration(nanoseconds)
 	}
@@ -39,4 +39,16 @@ func Ran(pids ...int) (sum time.Duration) {
 func Runnable(pid int) bool {
 	s, _ := readStatus(pid)
 	return s.state == "R"
+}
+
+// firstBytes takes three system calls, where [os.ReadFile] takes ten.
+func firstBytes(name string) string {
+	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	var start [64]byte
+	n, _ := syscall.Read(fd, start[:])
+	return string(start[:max(n, 0)])
 }
