@@ -82,6 +82,10 @@ type attempt struct {
 	waiter *see.Waiter
 
 	intent receipts.Intent
+	// ahead is a read of the target that runs beside the first look.
+	ahead fieldRead
+	// checked is the field that has passed the last re-check by a quick read, or nil.
+	checked *desktop.Node
 	// subject names what is acted on, for the reply.
 	subject string
 	// private is the text that the reply must not echo.
@@ -120,7 +124,7 @@ func (a *Actor) perform(ctx context.Context, session, verb string, opts Options,
 	ctx, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
 	t.waiter = a.observer.Watch(ctx, w)
-	if err := t.lookLive(ctx, w); err != nil {
+	if err := t.lookLive(ctx, w, firstID(places)); err != nil {
 		return nil, err
 	}
 	if t.shown = t.snap.View; len(t.shown.Elements) == 0 {

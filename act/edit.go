@@ -23,25 +23,33 @@ type edit struct {
 	readable bool
 	// moveCaret says that the field's own selection is not yet that one.
 	moveCaret bool
-}
-
-// readText reads a field's text, unless it is a secret or has none.
-func (t *attempt) readText(ctx context.Context, field *target) (desktop.Text, bool) {
-	if field.element.State.Has(desktop.Secure) {
-		return desktop.Text{}, false
-	}
-	text, err := t.platform.Reader.ReadText(ctx, field.window, field.element.Handle)
-	return text, err == nil
+	// quick is the field, if it can be replaced the quick way. readAlong says that
+	// the read which went along with that has found the new text.
+	quick     *desktop.Node
+	readAlong bool
 }
 
 // aim decides where in a field the text goes. A field that has never had a caret
 // reports it at the start, and there a person would expect to add to the end.
 func (e *edit) aim(ctx context.Context, field *target) {
-	e.field = field
-	// A terminal shows what its program makes of the keys, not the keys.
-	if e.was, e.readable = e.readText(ctx, field); field.element.Role == desktop.RoleTerminal {
-		e.readable = false
+	text, readable := e.readText(ctx, field)
+	e.aimInto(field, text, readable)
+}
+
+// aimChecked is [edit.aim] for a field that has only just passed its re-check.
+// That has read all but the selection, which a replacement does not need.
+func (e *edit) aimChecked(ctx context.Context, field *target) {
+	if e.replace && e.checked != nil && e.checked.Handle == field.element.Handle {
+		e.quick = e.checked
+		e.aimInto(field, desktop.Text{Content: e.quick.Value}, true)
+	} else {
+		e.aim(ctx, field)
 	}
+}
+
+func (e *edit) aimInto(field *target, text desktop.Text, readable bool) {
+	// A terminal shows what its program makes of the keys, not the keys.
+	e.field, e.was, e.readable = field, text, readable && field.element.Role != desktop.RoleTerminal
 	end := utf8.RuneCountInString(e.was.Content)
 	placed := e.placedCaret.Load()
 	switch {
@@ -59,6 +67,12 @@ func (e *edit) expected() string {
 }
 
 func (e *edit) insert(ctx context.Context) error {
+	if e.quick != nil {
+		value, err := e.platform.Fields.SetField(ctx, e.field.window, e.quick, e.text)
+		// A read that failed gives no text.
+		e.readAlong = value == e.text && value != ""
+		return staleIfGone(e.field, err)
+	}
 	if e.replace {
 		return e.do(ctx, e.field, desktop.Action{Verb: desktop.VerbSetText, Text: e.text})
 	}
@@ -126,6 +140,9 @@ func (e *edit) restoreSelection(ctx context.Context) {
 func (e *edit) check(ctx context.Context, after *see.Look) verdict {
 	if !e.readable {
 		return e.anyEvidence(ctx, after)
+	}
+	if e.readAlong && after == nil {
+		return confirmed
 	}
 	now, ok := e.readText(ctx, e.field)
 	inCell := e.field.element.Role == desktop.RoleCell

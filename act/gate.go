@@ -46,14 +46,17 @@ func (a *Actor) Evidence(ctx context.Context, session string, opts Options, id s
 	return snap, nil
 }
 
-// findEvidence settles the snapshot, and gives the window to act on.
-func (t *attempt) findEvidence(ctx context.Context, places []Place) (desktop.Window, error) {
-	var id snapshot.ElementID
+func firstID(places []Place) (id snapshot.ElementID) {
 	for _, p := range places {
 		id = cmp.Or(id, p.id)
 	}
+	return id
+}
+
+// findEvidence settles the snapshot, and gives the window to act on.
+func (t *attempt) findEvidence(ctx context.Context, places []Place) (desktop.Window, error) {
 	var err error
-	if t.snap, err = t.Evidence(ctx, t.session, t.opts, id); err != nil {
+	if t.snap, err = t.Evidence(ctx, t.session, t.opts, firstID(places)); err != nil {
 		return desktop.Window{}, err
 	}
 	if len(t.snap.View.Windows) > 0 {
@@ -73,8 +76,11 @@ func (t *attempt) findEvidence(ctx context.Context, places []Place) (desktop.Win
 
 // lookLive reads the window with every change that came before the request, also
 // where the tree trails the app.
-func (t *attempt) lookLive(ctx context.Context, w desktop.Window) error {
+func (t *attempt) lookLive(ctx context.Context, w desktop.Window, target snapshot.ElementID) error {
 	caughtUp := time.Now()
+	if target != 0 {
+		t.ahead = t.startFieldRead(ctx, t.snap.View, t.snap.Element(target))
+	}
 	if err := t.lookAgain(ctx, w); err != nil || t.before.Lag == 0 {
 		return err
 	}
@@ -94,6 +100,9 @@ func (t *attempt) lookAgain(ctx context.Context, w desktop.Window) error {
 		return err
 	case look.Partial != "":
 		return desktop.Errorf(desktop.AmbiguousTarget, "%s", look.Partial).WithHint(snapshot.LookAgain)
+	}
+	if t.before != nil {
+		t.ahead = fieldRead{}
 	}
 	t.before = look
 	return t.opts.Agrees(look.Window(), look.Desktop)

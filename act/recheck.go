@@ -18,6 +18,8 @@ func (t *attempt) blocked(what string) error {
 // recheck makes sure that an element is still the one that the snapshot showed,
 // and that a person could use it.
 func (t *attempt) recheck(ctx context.Context, shown *snapshot.Element) (*target, error) {
+	ahead := t.ahead
+	t.ahead, t.checked = fieldRead{}, nil
 	w, ok := t.before.WindowByID(shown.Window)
 	if !ok {
 		return nil, stale("the window of %s has closed", shown.Describe())
@@ -27,7 +29,7 @@ func (t *attempt) recheck(ctx context.Context, shown *snapshot.Element) (*target
 		return nil, err
 	}
 	// The window's read may have been reused; the element's own is always new.
-	if t.before.Reused && live.Role.IsControl() {
+	if t.before.Reused && live.Role.IsControl() && !t.fieldStillReads(ctx, live, ahead) {
 		again, err := t.platform.Reader.ReadElement(ctx, w, live.Handle)
 		if err != nil && !desktop.HasCode(err, desktop.ElementNotFound) {
 			return nil, err
@@ -53,7 +55,7 @@ func (t *attempt) recheck(ctx context.Context, shown *snapshot.Element) (*target
 // stillReads reports whether a new read of one node agrees with the window's.
 func (t *attempt) stillReads(now *desktop.Node) bool {
 	for was := range t.before.Lineage(now.Handle) {
-		const decisive = desktop.Disabled | desktop.Checked
+		const decisive = desktop.Disabled | desktop.Checked | desktop.Editable
 		return was.Name == now.Name && was.Value == now.Value && was.State&decisive == now.State&decisive
 	}
 	return true

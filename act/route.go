@@ -29,7 +29,10 @@ func (t *attempt) verb(on *target, verb desktop.Verb) route {
 }
 
 func (t *attempt) do(ctx context.Context, on *target, action desktop.Action) error {
-	err := t.platform.Actor.Perform(ctx, on.window, on.element.Handle, action)
+	return staleIfGone(on, t.platform.Actor.Perform(ctx, on.window, on.element.Handle, action))
+}
+
+func staleIfGone(on *target, err error) error {
 	if desktop.HasCode(err, desktop.ElementNotFound) {
 		return stale("%s went away just before the action", on.element.Describe())
 	}

@@ -96,10 +96,7 @@ func (s *Sequence) Aim(ctx context.Context, opts *Options, places []Place, inDia
 }
 
 func (s *Sequence) evidence(ctx context.Context, opts Options, places []Place) (*snapshot.Snapshot, error) {
-	var id snapshot.ElementID
-	for _, p := range places {
-		id = cmp.Or(id, p.id)
-	}
+	id := firstID(places)
 	switch {
 	case opts.Snapshot != "" || opts.Given():
 	case s.current != nil && !s.ended && (id == 0 || s.current.Element(id) != nil):

@@ -148,7 +148,7 @@ func (t *attempt) planEntry(ctx context.Context, on *target, named bool, e entry
 	edit := &edit{attempt: t, entry: e}
 	var planned plan
 	if on != nil {
-		edit.aim(ctx, on)
+		edit.aimChecked(ctx, on)
 		// Outside a text area, a line break or tab is a key and not a character.
 		literal := on.element.Role == desktop.RoleTextArea || !strings.ContainsAny(e.text, "\n\t")
 		if e.replace && !e.submit && edit.readable && edit.was.Content == e.text {

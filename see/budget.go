@@ -3,6 +3,7 @@ package see
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/snapshot"
@@ -150,7 +151,7 @@ func fit(view *snapshot.View, depth, room int) (chosen []Element, cutOff *Trunca
 			}
 		}
 	}
-	chosen = make([]Element, 0, len(shown))
+	chosen = []Element{}
 	omitted := 0
 	var root, holder snapshot.ElementID
 	for i, e := range shown {
@@ -167,6 +168,24 @@ func fit(view *snapshot.View, depth, room int) (chosen []Element, cutOff *Trunca
 		}
 	}
 	return chosen, cut(omitted, "elements over the budget: see --root %s, or find TEXT", holder)
+}
+
+// fitting is a call of [fit] with its result.
+type fitting struct {
+	depth, room int
+	chosen      []Element
+	cutOff      *Truncation
+}
+
+// fit is [fit] of the look's view, done once for a window that is polled.
+func (l *Look) fit(depth, room int) ([]Element, *Truncation) {
+	last := l.derived.fitting.Load()
+	if last == nil || last.depth != depth || last.room != room {
+		last = &fitting{depth: depth, room: room}
+		last.chosen, last.cutOff = fit(l.View, depth, room)
+		l.derived.fitting.Store(last)
+	}
+	return slices.Clone(last.chosen), last.cutOff
 }
 
 // pageOfElements is [page] with the first element shortened to fit.

@@ -28,9 +28,14 @@ type Look struct {
 	// Reused says that the window was shown not to have changed, and not read.
 	Reused bool
 
-	// selection is the focus's selected text, once it has been asked for. It is
-	// shared with the looks that reuse this one.
-	selection *atomic.Pointer[string]
+	derived *derived
+}
+
+// derived is what has been worked out from a look, and is shared with those that reuse it.
+type derived struct {
+	// selection is the focus's selected text.
+	selection atomic.Pointer[string]
+	fitting   atomic.Pointer[fitting]
 }
 
 // Lineage yields the native node of an element and then each of its ancestors,
@@ -78,8 +83,8 @@ func (o *Observer) Look(ctx context.Context, w desktop.Window, opts LookOptions)
 	if w.ID == 0 {
 		return o.lookAtApp(w.App, windows)
 	}
-	now, ok := desktop.FindWindow(windows, w.ID)
-	if !ok || !now.Is(w) {
+	now, ok := w.Among(windows)
+	if !ok {
 		o.memory.forget(w.ID)
 		return nil, desktop.Errorf(desktop.WindowNotFound, "window %d of %s has closed", w.ID, desktop.AppName(w.App.Name)).
 			WithHint("run `deskhand window list`")
@@ -114,7 +119,7 @@ func (o *Observer) lookAt(ctx context.Context, w desktop.Window, windows []deskt
 	if err != nil {
 		return nil, err
 	}
-	look.Desktop, look.selection = windows, new(atomic.Pointer[string])
+	look.Desktop, look.derived = windows, &derived{}
 	if err := o.identify(ctx, look.View); err != nil {
 		return nil, err
 	}
@@ -166,6 +171,17 @@ func (o *Observer) identify(ctx context.Context, view *snapshot.View) error {
 	err := o.store.Identify(ctx, view)
 	view.Hash = hashView(view)
 	return err
+}
+
+// ReadField reads a text field of w anew. It is nil if that cannot be done quickly.
+func (o *Observer) ReadField(ctx context.Context, w desktop.Window, h desktop.Handle) *desktop.Node {
+	if o.platform.Fields == nil || o.admit(w.App) != nil {
+		return nil
+	}
+	if field, err := o.platform.Fields.ReadField(ctx, w, h); err == nil {
+		return field
+	}
+	return nil
 }
 
 // ReadPart reads one element of w with all that is under it, in view or not.

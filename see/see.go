@@ -34,7 +34,7 @@ func (o *Observer) See(ctx context.Context, session string, req Request) (Result
 		changes := FitChanges(Changes(earlier.View, look.View, nil), look.View, req.Budget, DescribeWindow(look.Window()), look.Gap)
 		result.Changes, result.Truncation = changes.Changes, changes.Truncation
 	case len(look.Elements) > 0:
-		result.Elements, result.Truncation = fit(look.View, req.Depth, room)
+		result.Elements, result.Truncation = look.fit(req.Depth, room)
 	}
 	if focus := look.Focus(); focus != nil {
 		shown := present(look.View, focus)
@@ -52,7 +52,9 @@ func (o *Observer) See(ctx context.Context, session string, req Request) (Result
 		result.Context.ReferenceID = *result.SnapshotID
 	}
 	result.Count = len(result.Elements)
-	result.Interactable = len(filter(result.Elements, func(e Element) bool { return e.Actionable }))
+	for i := range result.Elements {
+		result.Interactable += Count(result.Elements[i].Actionable)
+	}
 	result.Seconds = time.Since(started).Seconds()
 	return result, nil
 }

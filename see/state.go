@@ -115,7 +115,7 @@ func (o *Observer) selectedText(ctx context.Context, look *Look, focus *snapshot
 	if focus.State.Has(desktop.Secure) || !standsAlone(focus) {
 		return ""
 	}
-	if known := look.selection.Load(); known != nil {
+	if known := look.derived.selection.Load(); known != nil {
 		return *known
 	}
 	w, _ := look.WindowByID(focus.Window)
@@ -125,6 +125,6 @@ func (o *Observer) selectedText(ctx context.Context, look *Look, focus *snapshot
 	}
 	chars := []rune(text.Content)
 	selected := string(chars[min(text.Selection.Start, len(chars)):min(text.Selection.End, len(chars))])
-	look.selection.Store(&selected)
+	look.derived.selection.Store(&selected)
 	return selected
 }

@@ -49,6 +49,28 @@ func (c *check) text() {
 	c.await(Event{Kind: "change", Control: c.Field, Value: "😀 é 🙂ß!"})
 	awaitText(desktop.Text{Content: "😀 é 🙂ß!", Selection: desktop.TextRange{Start: 6, End: 6}})
 	c.expect(c.control(c.Field).Value == "😀 é 🙂ß!", "the tree has another text")
+	if c.p.Fields != nil {
+		c.quickField()
+	}
+}
+
+// quickField holds the quick way to a field to the tree, in a toolkit that has one.
+func (c *check) quickField() {
+	field := c.control(c.Field)
+	quick, err := c.p.Fields.ReadField(c.ctx(), c.w, field.Handle)
+	if desktop.HasCode(err, desktop.Unsupported) && !c.QuickField {
+		return
+	}
+	c.ok(err)
+	c.expect(quick.Name == field.Name && quick.Value == field.Value && quick.State == field.State, "the field is %+v, and in the tree %+v", quick, field)
+	value, err := c.p.Fields.SetField(c.ctx(), c.w, quick, "ß 😀")
+	c.ok(err)
+	c.expect(value == "ß 😀" || value == field.Value, "%q was read along", value)
+	c.await(Event{Kind: "change", Control: c.Field, Value: "ß 😀"})
+
+	c.Remove(c.Field)
+	_, err = c.p.Fields.ReadField(c.ctx(), c.w, field.Handle)
+	c.expect(err != nil, "a field that was removed can be read")
 }
 
 func (c *check) menus() {

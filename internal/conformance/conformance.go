@@ -33,6 +33,8 @@ type Subject struct {
 	// These name controls. Pressing Button changes what the window shows. The
 	// fields are empty and Checkbox is not checked.
 	Button, DisabledButton, Field, Password, Checkbox string
+	// QuickField says that desktop.Fields serves this app.
+	QuickField bool
 	// Menu is in the menu bar, and holds MenuItem.
 	Menu, MenuItem string
 

@@ -34,7 +34,7 @@ func openForm(t *testing.T, toolkit testdesk.Toolkit) conformance.Subject {
 	return conformance.Subject{
 		Platform: platform, Window: form.ID, PID: form.PID, Title: testdesk.FormTitle,
 		Button: "Count", DisabledButton: "Disabled", Field: "Name", Password: "Password", Checkbox: "Agree",
-		Menu: "File", MenuItem: "New",
+		Menu: "File", MenuItem: "New", QuickField: form.Toolkit == testdesk.GTK3 || form.Toolkit == testdesk.Qt5,
 		Events: func() (events []conformance.Event) {
 			for _, e := range form.Events() {
 				events = append(events, conformance.Event{Kind: e.Kind, Control: e.Control, Value: e.Value})

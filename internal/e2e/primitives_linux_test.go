@@ -155,6 +155,8 @@ func TestSetValue(t *testing.T) {
 			a.ends(receipts.ConfirmedNoChange, "set-value", unicodeText, "--on", "Name")
 			a.confirms(a.keysOnWeb("set-value", "", "--on", "Name", "--no-observe")...)
 			a.holds("Name", "")
+			a.confirms(a.keysOnWeb("set-value", "report", "--on", a.see().id("Email"), "--no-observe")...)
+			a.holds("Email", "report")
 		})
 		a.step("checkbox", func(a onForm) {
 			a.confirms(a.foregroundIn([]string{"set-value", "true", "--on", "Agree"}, testdesk.GTK4)...)

@@ -2,9 +2,12 @@ package e2e_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/deskhand/deskhand/desktop"
 	"github.com/deskhand/deskhand/internal/testdesk"
@@ -95,5 +98,66 @@ func TestAFlatPageOfManyCardsShowsWhatIsInViewAndWhatIsPinned(t *testing.T) {
 	}
 	if found := a.call("find", "Open 590").OK(); found.Field("data.match_count") != "1" {
 		t.Errorf("got %s", found)
+	}
+}
+
+// The bridge's cache lacks a page that is loaded once it has a client, as here by the link.
+func TestALongPageKeepsTheStatesOfWhatIsOutOfView(t *testing.T) {
+	var page strings.Builder
+	page.WriteString(`<title>Orders</title><table>`)
+	for n := 1; n <= 300; n++ {
+		fmt.Fprintf(&page, `<tr><td>Order %d<td><input type=checkbox aria-label="Paid %[1]d" %s><td><button %s>Ship %[1]d</button>`,
+			n, map[bool]string{true: "checked"}[n == 280], map[bool]string{true: "disabled"}[n == 290])
+	}
+	page.WriteString(`</table><p hidden>Order 301</p>`)
+	desk := testdesk.Shared(t)
+	a := agent{t, desk, desk.Chromium(desk.Serve(`<title>Start</title><a href="`+desk.Serve(page.String())+`">Orders</a>`), "Start").Window}
+	a.sends("click", a.seeUntil("Orders").id("Orders"))
+	a.seeUntil("Ship 1")
+	for query, want := range map[string]string{
+		"Paid 280": `"Paid 280" checked offscreen`, "Paid 281": `"Paid 281" offscreen`,
+		"Ship 290": `"Ship 290" disabled offscreen`, "Ship 300": `"Ship 300" offscreen in "Order 300"`,
+	} {
+		if found := desk.Deskhand("find", query, "--window-id", a.window.Arg()).OK(); !strings.Contains(found.Text, want) {
+			t.Errorf("no %s in %s", want, found)
+		}
+	}
+	if text := desk.Deskhand("text", "--window-id", a.window.Arg()).OK().Text; !strings.Contains(text, "Order 300") || strings.Contains(text, "Order 301") {
+		t.Errorf("got %s", text)
+	}
+}
+
+// A page that has been at rest is not flushed, so nothing may still be held back by then.
+func TestAChangeThatAPageDoesNotDrawIsSeenAfterAnyPause(t *testing.T) {
+	labels, waiting := make(chan string), make(chan struct{}, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodPost {
+			fmt.Fprint(w, `<!doctype html><title>Quiet</title><button aria-label="Start">x</button><script type=module>
+				for (;;) document.querySelector("button").ariaLabel = await (await fetch("/", {method: "POST"})).text()</script>`)
+			return
+		}
+		waiting <- struct{}{}
+		select {
+		case label := <-labels:
+			fmt.Fprint(w, label)
+		case <-r.Context().Done():
+		}
+	}))
+	t.Cleanup(server.Close)
+	desk := testdesk.Shared(t)
+	a := agent{t, desk, desk.Chromium(server.URL, "Quiet").Window}
+	a.seeUntil("Start")
+	<-waiting
+	for _, rest := range []time.Duration{0, time.Second} {
+		for _, pause := range []time.Duration{0, 100 * time.Millisecond, 900 * time.Millisecond} {
+			label := fmt.Sprint("After ", rest, " and ", pause)
+			time.Sleep(rest)
+			labels <- label
+			<-waiting
+			time.Sleep(pause)
+			if seen := a.see(); !seen.has(label) {
+				t.Errorf("no %q in:\n%s", label, seen.Text())
+			}
+		}
 	}
 }
