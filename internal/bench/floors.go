@@ -31,9 +31,7 @@ func (n *native) showUnchanged() {
 
 func floorUnchanged(s *stage) sample {
 	n := s.native()
-	n.showUnchanged()
-	time.Sleep(pollGap)
-	return sample{took: timed(n.showUnchanged).took}
+	return again(pollGap, func() sample { return sample{took: timed(n.showUnchanged).took} })
 }
 
 // floorPNG grabs once, and hashes and encodes as Deskhand does.
@@ -52,24 +50,34 @@ func floorPNG(s *stage) sample {
 	})
 }
 
-// floorValue shows the window to be unchanged, reads the field's state, name and
-// text at once, sets the text, and reads it back.
+// floorValue shows the window to be unchanged while it reads the field's state, name,
+// label and text, and then sets the text and reads it back without a pause.
 func floorValue(s *stage) sample {
 	const editableText, value = 61, "report"
 	n := s.native()
 	s.reset("Name")
 	field := n.direct.Object(n.app, n.find(rootPath, editableText))
+	var relations []struct {
+		Kind    uint32
+		Targets []reference
+	}
+	n.must(field.Call(accessible+".GetRelationSet", 0).Store(&relations))
+	label := n.direct.Object(n.app, relations[0].Targets[0].Path)
+
+	name := func(of dbus.BusObject) *dbus.Call {
+		return of.Go("org.freedesktop.DBus.Properties.Get", 0, nil, accessible, "Name")
+	}
 	text := func() *dbus.Call { return field.Go("org.a11y.atspi.Text.GetText", 0, nil, int32(0), int32(-1)) }
 	var got string
 	took := timed(func() {
+		reads := []*dbus.Call{field.Go(accessible+".GetState", 0, nil), field.Go(accessible+".GetRelationSet", 0, nil), name(field), name(label), text()}
 		n.showUnchanged()
-		for _, call := range []*dbus.Call{
-			field.Go(accessible+".GetState", 0, nil), field.Go("org.freedesktop.DBus.Properties.Get", 0, nil, accessible, "Name"), text(),
-		} {
+		for _, call := range reads {
 			n.must((<-call.Done).Err)
 		}
-		n.must(field.Call("org.a11y.atspi.EditableText.SetTextContents", 0, value).Err)
-		n.must((<-text().Done).Store(&got))
+		set, readBack := field.Go("org.a11y.atspi.EditableText.SetTextContents", 0, nil, value), text()
+		n.must((<-set.Done).Err)
+		n.must((<-readBack.Done).Store(&got))
 	})
 	took.text = got
 	s.shows(took, value)

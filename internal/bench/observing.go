@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"image/png"
+	"math/rand/v2"
 	"os"
 	"time"
 )
@@ -14,17 +15,26 @@ func peerTree(s *stage) sample { return s.shows(s.peer.tree(), s.landmark) }
 // pollGap is the pause between two looks of an agent that polls.
 const pollGap = 50 * time.Millisecond
 
-// ourUnchanged reads twice, since a caret may have blinked during the peer's turn.
-func ourUnchanged(s *stage) sample {
-	s.see(args{})
-	time.Sleep(pollGap)
-	return s.shows(s.see(args{}), s.landmark)
+// again times the second of two looks. A caret may have blinked before the first, and
+// a web page runs once more a while after a read, as if it had changed.
+func again(gap time.Duration, look func() sample) sample {
+	time.Sleep(200 * time.Millisecond)
+	look()
+	time.Sleep(gap)
+	return look()
 }
 
+func (s *stage) seeAgain(gap time.Duration) sample {
+	return again(gap, func() sample { return s.shows(s.see(args{}), s.landmark) })
+}
+
+func ourUnchanged(s *stage) sample { return s.seeAgain(pollGap) }
+
+// ourUntouched varies the pause, so as not to keep step with a caret or a timer.
+func ourUntouched(s *stage) sample { return s.seeAgain(time.Second + rand.N(time.Second)) } //nolint:gosec // No secret.
+
 func ourState(s *stage) sample {
-	s.ours.call("state", args{})
-	time.Sleep(pollGap)
-	return s.shows(s.ours.call("state", args{}), s.app.Title())
+	return again(pollGap, func() sample { return s.shows(s.ours.call("state", args{}), s.app.Title()) })
 }
 
 func ourPNG(s *stage) sample {
@@ -79,16 +89,10 @@ func (s *stage) seeProcess() sample {
 	return s.shows(s.process(s.opts.deskhand, "see", "--window-id", s.app.Arg()), s.landmark)
 }
 
-func ourProcess(s *stage) sample {
-	s.seeProcess()
-	time.Sleep(pollGap)
-	return s.seeProcess()
-}
+func ourProcess(s *stage) sample { return again(pollGap, s.seeProcess) }
 
 func emptyProcess(s *stage) sample {
-	s.process(s.opts.empty)
-	time.Sleep(pollGap)
-	return sample{took: s.process(s.opts.empty).took}
+	return again(pollGap, func() sample { return sample{took: s.process(s.opts.empty).took} })
 }
 
 func ourColdProcess(s *stage) sample {

@@ -24,6 +24,7 @@ func rows() []row {
 		{key: "cells", name: "Full tree read with cells, which the peer leaves out", on: withCells, ours: ourTree, theirs: peerTree},
 		{key: "unchanged", name: "Unchanged `see`", on: still, ours: ourUnchanged, theirs: peerTree, floor: floorUnchanged, goal: 50},
 		{key: "state", name: "Unchanged `state`", on: still, ours: ourState, theirs: peerTree, floor: floorUnchanged, goal: 50},
+		{key: "untouched", name: "`see` a model's turn after another", on: still, ours: ourUntouched, theirs: peerTree},
 		{key: "png", name: "Window PNG, encoded afresh", on: every, ours: ourPNG, theirs: peerPNG, floor: floorPNG, goal: 5, size: "PNG", sizeGoal: 1},
 		{key: "click", name: "Confirmed click with its changes", on: form, ours: ourClick, theirs: peerClick, goal: 10},
 		{key: "key", name: "One foreground key", on: form, ours: ourKey, theirs: peerKey, goal: 10},
