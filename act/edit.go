@@ -23,10 +23,10 @@ type edit struct {
 	readable bool
 	// moveCaret says that the field's own selection is not yet that one.
 	moveCaret bool
-	// quick is the field, if it can be replaced the quick way. readAlong says that
-	// the read which went along with that has found the new text.
+	// quick is the field, if it can be replaced the quick way. holdsText says that
+	// it was read back with the new text.
 	quick     *desktop.Node
-	readAlong bool
+	holdsText bool
 }
 
 // aim decides where in a field the text goes. A field that has never had a caret
@@ -69,8 +69,7 @@ func (e *edit) expected() string {
 func (e *edit) insert(ctx context.Context) error {
 	if e.quick != nil {
 		value, err := e.platform.Fields.SetField(ctx, e.field.window, e.quick, e.text)
-		// A read that failed gives no text.
-		e.readAlong = value == e.text && value != ""
+		e.holdsText = value == e.text && value != ""
 		return staleIfGone(e.field, err)
 	}
 	if e.replace {
@@ -141,7 +140,7 @@ func (e *edit) check(ctx context.Context, after *see.Look) verdict {
 	if !e.readable {
 		return e.anyEvidence(ctx, after)
 	}
-	if e.readAlong && after == nil {
+	if e.holdsText && after == nil {
 		return confirmed
 	}
 	now, ok := e.readText(ctx, e.field)

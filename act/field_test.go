@@ -15,11 +15,11 @@ import (
 type silentDesk struct {
 	*modeldesk.Desk
 	field *desktop.Node
-	// keep is what the field makes of a text, and early says that the read which
-	// goes along with a text arrives before it.
-	keep  func(string) string
-	early bool
-	sent  int
+	// keep is what the field makes of a text, and late says that it does so only
+	// after the first read.
+	keep func(string) string
+	late bool
+	sent int
 }
 
 func (*silentDesk) Revision(context.Context, desktop.Window) (desktop.Revision, bool) {
@@ -33,7 +33,7 @@ func (d *silentDesk) ReadField(context.Context, desktop.Window, desktop.Handle) 
 func (d *silentDesk) SetField(_ context.Context, _ desktop.Window, _ *desktop.Node, text string) (string, error) {
 	before := d.field.Value
 	d.sent++
-	if d.field.Value = d.keep(text); d.early {
+	if d.field.Value = d.keep(text); d.late {
 		return before, nil
 	}
 	return d.field.Value, nil
@@ -51,14 +51,14 @@ func TestTheQuickWayToSetAFieldKeepsEveryCheck(t *testing.T) {
 		refusal desktop.Code
 		sent    int
 	}{
-		"as it was":      {change: func(*silentDesk) {}, state: receipts.ConfirmedChange, sent: 1},
-		"read too early": {change: func(d *silentDesk) { d.early = true }, state: receipts.ConfirmedChange, sent: 1},
-		"cut short":      {change: func(d *silentDesk) { d.keep = func(s string) string { return s[:2] } }, state: receipts.Partial, sent: 1},
-		"ignored":        {change: func(d *silentDesk) { d.keep = func(string) string { return "old" } }, state: receipts.SuspectedNoop, sent: 1},
-		"already set":    {change: func(d *silentDesk) { d.field.Value = "report" }, state: receipts.ConfirmedNoChange},
-		"renamed":        {change: func(d *silentDesk) { d.field.Name = "Amount" }, refusal: desktop.SnapshotStale},
-		"disabled":       {change: func(d *silentDesk) { d.field.State |= desktop.Disabled }, refusal: desktop.SnapshotStale},
-		"made read-only": {change: func(d *silentDesk) { d.field.State = 0 }, refusal: desktop.ElementDisabled},
+		"as it was":       {change: func(*silentDesk) {}, state: receipts.ConfirmedChange, sent: 1},
+		"slow to take it": {change: func(d *silentDesk) { d.late = true }, state: receipts.ConfirmedChange, sent: 1},
+		"cut short":       {change: func(d *silentDesk) { d.keep = func(s string) string { return s[:2] } }, state: receipts.Partial, sent: 1},
+		"ignored":         {change: func(d *silentDesk) { d.keep = func(string) string { return "old" } }, state: receipts.SuspectedNoop, sent: 1},
+		"already set":     {change: func(d *silentDesk) { d.field.Value = "report" }, state: receipts.ConfirmedNoChange},
+		"renamed":         {change: func(d *silentDesk) { d.field.Name = "Amount" }, refusal: desktop.SnapshotStale},
+		"disabled":        {change: func(d *silentDesk) { d.field.State |= desktop.Disabled }, refusal: desktop.SnapshotStale},
+		"made read-only":  {change: func(d *silentDesk) { d.field.State = 0 }, refusal: desktop.ElementDisabled},
 	} {
 		t.Run(name, func(t *testing.T) {
 			field := modeldesk.Node(desktop.RoleTextField, "Name")

@@ -161,14 +161,14 @@ type Reader interface {
 	ReadText(ctx context.Context, w Window, h Handle) (Text, error)
 }
 
-// Fields is a way to check and replace a text in two round trips. What it reads
+// Fields is a way to check and replace a text in the fewest calls. What it reads
 // may be crude, as for rich text, so only an answer that is as expected counts.
 type Fields interface {
 	// ReadField gives the Name, Value and State of a text field that is showing.
 	// It answers [Unsupported] where it has no such way.
 	ReadField(ctx context.Context, w Window, h Handle) (*Node, error)
-	// SetField is [VerbSetText] for a field that ReadField has just given. The value
-	// is from a read that is sent along, and that may arrive first.
+	// SetField is [VerbSetText] for a field that ReadField has just given. It reads the
+	// value back, which is "" if that fails.
 	SetField(ctx context.Context, w Window, field *Node, text string) (value string, err error)
 }
 

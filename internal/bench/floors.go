@@ -10,6 +10,7 @@ import (
 
 	"github.com/deskhand/deskhand/capture"
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux/proc"
 )
 
 // A floor is the fewest native calls that give a row's answer, made from this
@@ -51,7 +52,8 @@ func floorPNG(s *stage) sample {
 }
 
 // floorValue shows the window to be unchanged while it reads the field's state, name,
-// label and text, and then sets the text and reads it back without a pause.
+// label and text, and sets the text. It reads that back once the app is idle, or a
+// field that the app corrects only then would pass as set.
 func floorValue(s *stage) sample {
 	const editableText, value = 61, "report"
 	n := s.native()
@@ -75,9 +77,9 @@ func floorValue(s *stage) sample {
 		for _, call := range reads {
 			n.must((<-call.Done).Err)
 		}
-		set, readBack := field.Go("org.a11y.atspi.EditableText.SetTextContents", 0, nil, value), text()
-		n.must((<-set.Done).Err)
-		n.must((<-readBack.Done).Store(&got))
+		n.must(field.Call("org.a11y.atspi.EditableText.SetTextContents", 0, value).Err)
+		proc.AwaitSleep(context.Background(), s.app.PID, time.Second)
+		n.must((<-text().Done).Store(&got))
 	})
 	took.text = got
 	s.shows(took, value)

@@ -65,7 +65,7 @@ func (c *check) quickField() {
 	c.expect(quick.Name == field.Name && quick.Value == field.Value && quick.State == field.State, "the field is %+v, and in the tree %+v", quick, field)
 	value, err := c.p.Fields.SetField(c.ctx(), c.w, quick, "ß 😀")
 	c.ok(err)
-	c.expect(value == "ß 😀" || value == field.Value, "%q was read along", value)
+	c.expect(value == "ß 😀", "%q was read back", value)
 	c.await(Event{Kind: "change", Control: c.Field, Value: "ß 😀"})
 
 	c.Remove(c.Field)

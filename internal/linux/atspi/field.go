@@ -3,7 +3,6 @@ package atspi
 import (
 	"cmp"
 	"context"
-	"runtime"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -39,35 +38,17 @@ func (c *Client) ReadField(ctx context.Context, _ desktop.Window, h desktop.Hand
 	return node, err
 }
 
-// SetField implements desktop.Fields. A read that waited for the answer would also
-// wait for the repaint.
+// SetField implements desktop.Fields.
 func (c *Client) SetField(ctx context.Context, _ desktop.Window, field *desktop.Node, text string) (value string, err error) {
 	err = c.withOwner(ctx, field.Handle, func(e element) error {
-		if e.role = roleText; !field.State.Has(desktop.Editable) {
-			return e.requireEditable()
+		if e.role = roleText; field.State.Has(desktop.Editable) {
+			e.states = stateEditable
 		}
-		reader := e.session
-		var line *link
-		if e.directAddress != "" {
-			// The action's own line must stay silent.
-			older, newer, err := e.linesInOrder(e.ctx)
-			if err != nil {
-				return notResponding(e.label)
-			}
-			line, reader = older, newSession(e.ctx, e.app, newer)
-			defer e.keepSpare(newer)
-			defer reader.close()
+		if err := e.setText(text); err != nil {
+			return err
 		}
-		var read *reply
-		err := e.sendOn(line, func(s *session) *reply {
-			answer := s.call(e.object, editableAPI, "SetTextContents", text)
-			// Lets the action be written first.
-			runtime.Gosched()
-			read = reader.allText(e.object)
-			return answer
-		})
-		value = read.text()
-		return err
+		value = e.allText(e.object).text()
+		return nil
 	})
 	return value, err
 }

@@ -41,7 +41,7 @@ func dial(ctx context.Context, address string, hear func(signal *dbus.Message)) 
 		return nil, err
 	}
 	unixSocket, _ := socket.(*net.UnixConn)
-	return &link{Conn: conn, socket: unixSocket, calls: calls, opened: time.Now()}, nil
+	return &link{Conn: conn, socket: unixSocket, calls: calls}, nil
 }
 
 // link is a connection with the socket under it.
@@ -49,7 +49,6 @@ type link struct {
 	*dbus.Conn
 	socket *net.UnixConn
 	calls  *exchange
-	opened time.Time
 	// routed says that the other end is a bus, which must be told whom a call is for.
 	routed bool
 }

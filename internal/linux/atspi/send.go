@@ -7,6 +7,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"github.com/deskhand/deskhand/desktop"
+	"github.com/deskhand/deskhand/internal/linux/proc"
 )
 
 // send makes a call that changes something, and returns once the application
@@ -16,21 +17,12 @@ import (
 // bridge this blocks the connection that it came in on, so it goes over one of
 // its own.
 func (e element) send(o object, api, method string, args ...any) error {
-	var conn *link
+	line, finished := e.session, false
 	if e.directAddress != "" {
-		var err error
-		if conn, err = e.lineForAction(e.ctx); err != nil {
+		conn, err := e.lineForAction(e.ctx)
+		if err != nil {
 			return notResponding(e.label)
 		}
-	}
-	return e.sendOn(conn, func(line *session) *reply { return line.call(o, api, method, args...) })
-}
-
-// sendOn is [element.send] over a line from [app.lineForAction], or with none over
-// the element's own connection.
-func (e element) sendOn(conn *link, call func(*session) *reply) error {
-	line, finished, method := e.session, false, ""
-	if conn != nil {
 		windows, _ := e.client.screen.KnownWindows(e.ctx)
 		defer func() {
 			switch {
@@ -49,8 +41,7 @@ func (e element) sendOn(conn *link, call func(*session) *reply) error {
 	if err := e.err(); err != nil {
 		return err
 	}
-	answer := call(line)
-	method = answer.method
+	answer := line.call(o, api, method, args...)
 	const promptly = 40 * time.Millisecond
 	timer := time.NewTimer(promptly)
 	defer timer.Stop()
@@ -76,6 +67,10 @@ func (e element) sendOn(conn *link, call func(*session) *reply) error {
 	}
 	if body := answer.wait(); len(body) > 0 && body[0] == false {
 		return e.lacks("declined " + method)
+	}
+	if method != "DoAction" {
+		// Apps correct a value when they are next idle, which calls would keep them from being.
+		proc.AwaitSleep(e.ctx, e.process.PID, promptly)
 	}
 	return nil
 }

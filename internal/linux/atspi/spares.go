@@ -17,22 +17,6 @@ func (a *app) lineForAction(ctx context.Context) (*link, error) {
 	return dial(ctx, a.directAddress, nil)
 }
 
-// linesInOrder gives two such connections. Of two calls that wait together, the
-// application takes the older one's first.
-func (a *app) linesInOrder(ctx context.Context) (older, newer *link, err error) {
-	if older, err = a.lineForAction(ctx); err != nil {
-		return nil, nil, err
-	}
-	if newer, err = a.lineForAction(ctx); err != nil {
-		a.keepSpare(older)
-		return nil, nil, err
-	}
-	if newer.opened.Before(older.opened) {
-		return newer, older, nil
-	}
-	return older, newer, nil
-}
-
 func (a *app) takeSpare() *link {
 	select {
 	case line := <-a.spares:

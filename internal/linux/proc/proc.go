@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -20,11 +21,24 @@ type status struct {
 
 func path(pid int, file string) string { return "/proc/" + strconv.Itoa(pid) + "/" + file }
 
+// readLine reads a short file in three system calls, where [os.ReadFile] takes ten.
+// It is empty for a process that is gone.
+func readLine(pid int, file string) []byte {
+	fd, err := syscall.Open(path(pid, file), syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	line := make([]byte, 1024)
+	n, _ := syscall.Read(fd, line)
+	return line[:max(n, 0)]
+}
+
 func readStatus(pid int) (status, bool) {
-	line, err := os.ReadFile(path(pid, "stat"))
+	line := readLine(pid, "stat")
 	// The name may itself hold spaces and parentheses.
 	left, right := bytes.IndexByte(line, '('), bytes.LastIndexByte(line, ')')
-	if err != nil || left < 0 || right < left {
+	if left < 0 || right < left {
 		return status{}, false
 	}
 	const stateField, parentField, threadsField, startField = 0, 1, 17, 19
@@ -35,7 +49,8 @@ func readStatus(pid int) (status, bool) {
 	s := status{name: string(line[left+1 : right]), state: fields[stateField]}
 	s.parent, _ = strconv.Atoi(fields[parentField])
 	s.threads, _ = strconv.Atoi(fields[threadsField])
-	s.start, err = strconv.ParseUint(fields[startField], 10, 64)
+	start, err := strconv.ParseUint(fields[startField], 10, 64)
+	s.start = start
 	return s, err == nil
 }
 

@@ -2,11 +2,13 @@ package proc
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Descendants lists the descendants of pid that have arg in their command line.
@@ -28,7 +30,7 @@ func Descendants(pid int, arg string) []int {
 // show that none ran in between. It is 0 if the kernel keeps no such count.
 func Ran(pids ...int) (sum time.Duration) {
 	for _, pid := range pids {
-		first, _, _ := strings.Cut(firstBytes(path(pid, "schedstat")), " ")
+		first, _, _ := strings.Cut(string(readLine(pid, "schedstat")), " ")
 		nanoseconds, _ := strconv.ParseInt(first, 10, 64)
 		sum += time.Duration(nanoseconds)
 	}
@@ -41,14 +43,12 @@ func Runnable(pid int) bool {
 	return s.state == "R"
 }
 
-// firstBytes takes three system calls, where [os.ReadFile] takes ten.
-func firstBytes(name string) string {
-	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return ""
+// AwaitSleep returns once the main thread of pid has nothing to do, or after patience.
+func AwaitSleep(ctx context.Context, pid int, patience time.Duration) {
+	const first, longest = 20 * time.Microsecond, 2 * time.Millisecond
+	deadline := time.Now().Add(patience)
+	for wait := first; Runnable(pid) && time.Now().Before(deadline) && ctx.Err() == nil; wait = min(wait+wait/4, longest) {
+		// Go's timers round a wait up to a millisecond.
+		_, _ = unix.Select(0, nil, nil, nil, new(unix.NsecToTimeval(wait.Nanoseconds())))
 	}
-	defer func() { _ = syscall.Close(fd) }()
-	var start [64]byte
-	n, _ := syscall.Read(fd, start[:])
-	return string(start[:max(n, 0)])
 }
