@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,20 +52,21 @@ func TestAnyInputIsStepsOrARefusal(t *testing.T) {
 		`{"command":"menu","action":`, `{"command":"press","keys":`, `{"command":"verify","timeout":`, `"click"`, `[{}]`,
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		wantStepsOrRefusal(t, strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "pieces"), ""))
+		wantStepsOrRefusal(t, strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "pieces"), ""), desktop.InvalidArgument)
 	})
 }
 
 func FuzzBatch(f *testing.F) {
 	f.Add(`[{"command":"menu","action":"click","path":"File > New"},{"command":"press","keys":["mod+s"]}]`)
 	f.Add("\ufeff" + `{"command":"verify","text":"Saved","timeout":"2s"}` + "\r\n{")
-	f.Fuzz(func(t *testing.T, input string) { wantStepsOrRefusal(t, input) })
+	f.Fuzz(func(t *testing.T, input string) {
+		wantStepsOrRefusal(t, input, desktop.InvalidArgument, desktop.LimitExceeded)
+	})
 }
 
-func wantStepsOrRefusal(t rapid.TB, input string) {
+func wantStepsOrRefusal(t rapid.TB, input string, refusals ...desktop.Code) {
 	steps, err := parseBatch(input)
-	refused := desktop.HasCode(err, desktop.InvalidArgument) || desktop.HasCode(err, desktop.LimitExceeded)
-	if err == nil && len(steps) == 0 || err != nil && (!refused || desktop.AsError(err).Hint == "") {
+	if err == nil && len(steps) == 0 || err != nil && (!slices.Contains(refusals, desktop.AsError(err).Code) || desktop.AsError(err).Hint == "") {
 		t.Fatalf("%d steps, %#v", len(steps), err)
 	}
 }
