@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"bytes"
-	"context"
 	"math"
 	"strconv"
 	"strings"
@@ -44,17 +43,4 @@ func (d *Duration) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	return d.UnmarshalText(bytes.Trim(data, `"`))
-}
-
-// Sleep waits for span, and reports false if ctx has ended.
-func Sleep(ctx context.Context, span time.Duration) bool {
-	if span > 0 {
-		timer := time.NewTimer(span)
-		defer timer.Stop()
-		select {
-		case <-timer.C:
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err() == nil
 }

@@ -80,7 +80,7 @@ func (s *Store) Add(session string, snap Snapshot) *Snapshot {
 	defer s.mu.Unlock()
 	s.expire()
 	added := &entry{Snapshot: &snap, session: session, window: snap.View.Window().ID}
-	previous := s.newest(session, func(old *Snapshot) bool { return old.View.Window().ID == snap.View.Window().ID })
+	previous := s.newest(session, func(old *Snapshot) bool { return old.View.Window().ID == added.window })
 	if previous != nil && previous.View.Hash == snap.View.Hash && previous.textOnly() && snap.textOnly() {
 		added = previous
 		s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool { return e == previous })

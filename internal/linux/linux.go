@@ -59,10 +59,7 @@ func (h halves) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, e
 			case <-ctx.Done():
 				return
 			}
-			select {
-			case merged <- struct{}{}:
-			default:
-			}
+			desktop.Nudge(merged)
 		}
 	}()
 	return merged, nil

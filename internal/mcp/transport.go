@@ -16,6 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/deskhand/deskhand/bridge"
+	"github.com/deskhand/deskhand/desktop"
 )
 
 const (
@@ -166,10 +167,7 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 		l.mu.Lock()
 		delete(l.pending, response.ID)
 		l.mu.Unlock()
-		select {
-		case l.answered <- struct{}{}:
-		default:
-		}
+		desktop.Nudge(l.answered)
 	}
 	return err
 }

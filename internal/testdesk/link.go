@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/deskhand/deskhand/desktop"
 )
 
 // Event is something that a fixture saw happen.
@@ -64,10 +66,7 @@ func (l *link) receive(from *json.Decoder) {
 		l.mu.Lock()
 		l.events = append(l.events, *m.Event)
 		l.mu.Unlock()
-		select {
-		case l.arrived <- struct{}{}:
-		default:
-		}
+		desktop.Nudge(l.arrived)
 	}
 }
 

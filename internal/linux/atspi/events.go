@@ -48,7 +48,7 @@ func (b *bus) receive(message *dbus.Message) {
 	defer b.events.mu.Unlock()
 	for wake, process := range b.events.watchers {
 		if process == a.process {
-			nudge(wake)
+			desktop.Nudge(wake)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/godbus/dbus/v5"
+
+	"github.com/deskhand/deskhand/desktop"
 )
 
 // exchange is the socket as godbus sees it, and the way of a session's calls.
@@ -62,27 +64,20 @@ func (x *exchange) ask(q *question) {
 	x.asked++
 	q.serial = ownSerials | x.asked
 	x.waiting[q.serial], x.queued = q, append(x.queued, q)
-	nudge(x.wake)
+	desktop.Nudge(x.wake)
 }
 
 func (x *exchange) Write(p []byte) (int, error) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.raw = append(x.raw, p...)
-	nudge(x.wake)
+	desktop.Nudge(x.wake)
 	return len(p), nil
 }
 
 func (x *exchange) Close() error {
 	x.once.Do(func() { close(x.closed) })
 	return x.socket.Close()
-}
-
-func nudge(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
-	}
 }
 
 // keepWriting sends whatever has gathered in one write.

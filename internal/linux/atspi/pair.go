@@ -53,13 +53,13 @@ func (c *Client) pair(ctx context.Context, w desktop.Window) (*pairing, error) {
 		if err != nil {
 			return nil, err
 		}
-		at := slices.IndexFunc(windows, w.Is)
-		if at < 0 {
+		current, open := w.Among(windows)
+		if !open {
 			return nil, windowClosed(w)
 		}
 		apps := b.appsOf(w.App.Process)
 		for _, a := range apps {
-			if found, err := b.match(ctx, a, windows[at], windows); found != nil || err != nil {
+			if found, err := b.match(ctx, a, current, windows); found != nil || err != nil {
 				return found, err
 			}
 		}

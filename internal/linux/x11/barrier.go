@@ -79,11 +79,11 @@ func (c *conn) ping(ctx context.Context, window xproto.Window, patience time.Dur
 		switch e := event.(type) {
 		case xproto.ClientMessageEvent:
 			if e.Type == protocols && slices.Equal(e.Data.Data32[:3], []uint32{ping, token, uint32(window)}) {
-				nudge(answered)
+				desktop.Nudge(answered)
 			}
 		case xproto.DestroyNotifyEvent:
 			if e.Window == window {
-				nudge(answered)
+				desktop.Nudge(answered)
 			}
 		}
 	})()
@@ -109,7 +109,7 @@ func (c *conn) awaitManager(ctx context.Context) error {
 	moved := make(chan struct{}, 1)
 	defer c.listen(func(event xgb.Event) {
 		if e, ok := event.(xproto.ConfigureNotifyEvent); ok && e.Window == window {
-			nudge(moved)
+			desktop.Nudge(moved)
 		}
 	})()
 	xproto.ChangeWindowAttributes(c.x, window, xproto.CwOverrideRedirect|xproto.CwEventMask, []uint32{0, xproto.EventMaskStructureNotify})

@@ -261,7 +261,7 @@ func (t *tracker) hear(event xgb.Event, fence xproto.Atom) {
 		t.mark = paintMarks.Add(1)
 		if t.listening {
 			t.drawn = t.drawn.Union(desktop.Rect{X: int(e.Area.X), Y: int(e.Area.Y), Width: int(e.Area.Width), Height: int(e.Area.Height)})
-			nudge(t.stirred)
+			desktop.Nudge(t.stirred)
 		}
 	case xproto.ClientMessageEvent:
 		if e.Type == fence && e.Window == t.window {
@@ -287,5 +287,5 @@ func (t *tracker) hear(event xgb.Event, fence xproto.Atom) {
 // owe notes that the window has a new pixmap. The lock must be held.
 func (t *tracker) owe() {
 	t.paintState = paintState{mark: paintMarks.Add(1), pixmaps: t.pixmaps + 1, owed: true, size: t.size}
-	nudge(t.stirred)
+	desktop.Nudge(t.stirred)
 }

@@ -120,7 +120,7 @@ func (r *clipReader) hear(event xgb.Event, abandon func()) {
 		}
 	case xproto.PropertyNotifyEvent:
 		if e.Window == r.window && e.State == xproto.PropertyNewValue {
-			nudge(r.written)
+			desktop.Nudge(r.written)
 		}
 	case xproto.DestroyNotifyEvent:
 		if e.Window == r.owner {

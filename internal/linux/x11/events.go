@@ -9,6 +9,8 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"github.com/deskhand/deskhand/desktop"
 )
 
 const firstExtensionEvent = 64
@@ -134,7 +136,7 @@ func (c *conn) catchUpAfter(ctx context.Context, issue func()) error {
 	mark, heard := c.events.marks.Add(1), make(chan struct{}, 1)
 	defer c.listen(func(event xgb.Event) {
 		if e, ok := event.(xproto.ClientMessageEvent); ok && e.Window == c.own && e.Data.Data32[0] == mark {
-			nudge(heard)
+			desktop.Nudge(heard)
 		}
 	})()
 	c.batch(func() {

@@ -138,7 +138,7 @@ func (o *offer) open() (err error) {
 			}
 		case xproto.DestroyNotifyEvent:
 			if e.Window == o.window {
-				nudge(ended)
+				desktop.Nudge(ended)
 			}
 		}
 	})
@@ -219,7 +219,7 @@ func (o *offer) giveInPieces(to xproto.Window, property, kind xproto.Atom, data 
 	c, taken := o.c, make(chan struct{}, 1)
 	stop := c.listen(func(event xgb.Event) {
 		if e, ok := event.(xproto.PropertyNotifyEvent); ok && e.Window == to && e.Atom == property && e.State == xproto.PropertyDelete {
-			nudge(taken)
+			desktop.Nudge(taken)
 		}
 	})
 	release := c.selectEvents(to, xproto.EventMaskPropertyChange)

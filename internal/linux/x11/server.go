@@ -132,11 +132,3 @@ func await[T any](ctx context.Context, c *conn, ch <-chan T, patience time.Durat
 		return none, os.ErrClosed
 	}
 }
-
-// nudge signals on ch without blocking.
-func nudge(ch chan<- struct{}) {
-	select {
-	case ch <- struct{}{}:
-	default:
-	}
-}

@@ -19,7 +19,7 @@ func (s *Server) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, 
 			select {
 			case <-ctx.Done():
 			case <-c.gone():
-				nudge(changed)
+				desktop.Nudge(changed)
 			}
 			stop()
 		}()
@@ -50,18 +50,18 @@ func (c *conn) watchAlso(window xproto.Window, always bool) (changed chan struct
 		switch e := event.(type) {
 		case xproto.PropertyNotifyEvent:
 			if telling[e.Atom] && (e.Window == window || e.Window == c.root) {
-				nudge(changed)
+				desktop.Nudge(changed)
 			}
 		case xproto.MapNotifyEvent, xproto.UnmapNotifyEvent, xproto.ConfigureNotifyEvent, xproto.CirculateNotifyEvent,
 			xproto.FocusInEvent, xproto.FocusOutEvent:
-			nudge(changed)
+			desktop.Nudge(changed)
 		case damage.NotifyEvent:
 			if xproto.Window(e.Drawable) == window {
-				nudge(changed)
+				desktop.Nudge(changed)
 			}
 		case xproto.DestroyNotifyEvent:
 			if e.Window == window {
-				nudge(changed)
+				desktop.Nudge(changed)
 			}
 		}
 	})}

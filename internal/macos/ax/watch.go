@@ -17,12 +17,7 @@ const windowPoll = 100 * time.Millisecond
 // Watch implements [desktop.Watcher].
 func (c *Client) Watch(ctx context.Context, w desktop.Window) (<-chan struct{}, error) {
 	changed := make(chan struct{}, 1)
-	signal := func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	}
+	signal := func() { desktop.Nudge(changed) }
 	err := native.Do(ctx, c.frameworks, func(s *native.Scope) error {
 		if !c.admitWatcher() {
 			return desktop.AsError(context.Canceled)
