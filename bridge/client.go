@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -101,7 +102,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Reply, error) {
 	if len(body) > MaxRequest {
 		return nil, tooLarge()
 	}
-	header := http.Header{protocolHeader: {strconv.Itoa(Protocol)}, versionHeader: {c.Version}}
+	header := http.Header{protocolHeader: {strconv.Itoa(Protocol)}, versionHeader: {c.Version}, "User-Agent": nil}
 	var line *Line
 	if c.Program != "" {
 		line = c.Line
@@ -169,7 +170,7 @@ func exchange(ctx context.Context, line *Line, socket, route string, header http
 			_ = conn.Close()
 		}
 	}()
-	if err := request.Write(conn); errors.Is(err, syscall.EPIPE) && ctx.Err() == nil {
+	if err := cmp.Or(request.Write(conn.writer), conn.writer.Flush()); errors.Is(err, syscall.EPIPE) && ctx.Err() == nil {
 		return nil, unanswered(ctx, socket, errClosing)
 	} else if err != nil {
 		return nil, unanswered(ctx, socket, err)

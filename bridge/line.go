@@ -18,6 +18,7 @@ type Line struct{ kept atomic.Pointer[connection] }
 type connection struct {
 	*net.UnixConn
 	reader *bufio.Reader
+	writer *bufio.Writer
 	used   time.Time
 }
 
@@ -34,7 +35,7 @@ func (l *Line) take(ctx context.Context, socket string) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &connection{UnixConn: conn, reader: bufio.NewReader(conn)}, nil
+	return &connection{UnixConn: conn, reader: bufio.NewReader(conn), writer: bufio.NewWriter(conn)}, nil
 }
 
 // keep holds a connection whose call has ended in good order.

@@ -58,7 +58,8 @@ func writeReply(w http.ResponseWriter, reply *Reply) error {
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "application/octet-stream")
+	// Nobody reads these, and nil keeps the server from working them out.
+	w.Header()["Content-Type"], w.Header()["Date"] = nil, nil
 	w.Header().Set("Content-Length", strconv.Itoa(len(line)+1+total))
 	for _, part := range append([][]byte{append(line, '\n')}, parts...) {
 		if _, err := w.Write(part); err != nil { //nolint:gosec // No browser can reach this socket.
@@ -71,7 +72,7 @@ func writeReply(w http.ResponseWriter, reply *Reply) error {
 var errMalformed = errors.New("it is not a Deskhand reply")
 
 func readReply(body io.Reader) (*Reply, error) {
-	reader := bufio.NewReader(io.LimitReader(body, maxReply))
+	reader := bufio.NewReaderSize(io.LimitReader(body, maxReply), 512)
 	line, err := reader.ReadBytes('\n')
 	if err != nil {
 		return nil, err

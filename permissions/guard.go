@@ -93,6 +93,10 @@ func (g *Guard) Admit(app desktop.App) error {
 	if err != nil {
 		return err
 	}
+	return g.admitApp(policy, app)
+}
+
+func (g *Guard) admitApp(policy *Policy, app desktop.App) error {
 	if why := g.denial(policy, app); why != "" {
 		return g.deny("the policy denies %s: %s", desktop.Quote(app.Name), why)
 	}
@@ -118,9 +122,14 @@ func (g *Guard) denial(policy *Policy, app desktop.App) string {
 // AdmitAction says whether any action may start, or any script.
 func (g *Guard) AdmitAction(script bool) error {
 	policy, err := g.Policy()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	return g.admitAction(policy, script)
+}
+
+func (g *Guard) admitAction(policy *Policy, script bool) error {
+	switch {
 	case is(policy.ReadOnly, true):
 		return g.deny("the policy is read_only")
 	case script && is(policy.AllowScripts, false):
@@ -149,16 +158,14 @@ func (g *Guard) AdmitForeground() error {
 // AdmitIntent says whether an action may be sent now. It answers
 // [desktop.ConfirmationRequired] only when nothing else stands in the way.
 func (g *Guard) AdmitIntent(intent receipts.Intent, mod desktop.Modifiers) error {
-	if err := g.AdmitAction(false); err != nil {
-		return err
+	policy, err := g.Policy()
+	if err == nil {
+		err = g.admitAction(policy, false)
 	}
 	// The clipboard and workspaces belong to no app.
-	if intent.Window != (desktop.Window{}) {
-		if err := g.Admit(intent.Window.App); err != nil {
-			return err
-		}
+	if err == nil && intent.Window != (desktop.Window{}) {
+		err = g.admitApp(policy, intent.Window.App)
 	}
-	policy, err := g.Policy()
 	if err != nil {
 		return err
 	}

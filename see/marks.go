@@ -2,6 +2,7 @@ package see
 
 import (
 	"context"
+	"runtime"
 	"slices"
 
 	"github.com/deskhand/deskhand/desktop"
@@ -34,6 +35,8 @@ func (o *Observer) markAhead(ctx context.Context, target Target) marker {
 	}
 	if guess != nil {
 		go func() { marks <- o.revisions(ctx, guess) }()
+		// The app's answer takes longest, so its question goes out first.
+		runtime.Gosched()
 	}
 	return func(members []desktop.Window) []desktop.Revision {
 		if slices.Equal(guess, members) {

@@ -46,3 +46,15 @@ func onlyCarriesInput(file *os.File) bool {
 	log, _ := os.Stderr.Stat()
 	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 && !os.SameFile(info, out) && !os.SameFile(info, log)
 }
+
+// growStack has a call's new goroutine get its whole stack at once. Doubling it
+// deep inside the codecs takes a thirtieth of a quick call. Give it 0.
+//
+//go:noinline
+func growStack(at int) byte {
+	if at == 0 {
+		return 0
+	}
+	var frame [20 << 10]byte
+	return frame[at]
+}

@@ -48,6 +48,7 @@ func serve(ctx context.Context, caller *command.Caller, allowForeground bool) er
 	tools := toolsOf(caller.Runtime.Commands, caller.Runtime.Policy.OffersScripts())
 	for i, described := range describe(tools) {
 		protocol.AddTool(described, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			growStack(0)
 			return s.call(ctx, tools[i], request), nil
 		})
 	}

@@ -40,10 +40,13 @@ func Runtime() (string, error) {
 		dir = filepath.Join(home, "Library/Caches", product)
 	}
 	const hint = "set XDG_RUNTIME_DIR to a folder that only you can enter"
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", desktop.Errorf(desktop.FileIO, "cannot make the runtime folder: %w", err).WithHint(hint)
-	}
 	info, err := os.Lstat(dir)
+	if err != nil {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return "", desktop.Errorf(desktop.FileIO, "cannot make the runtime folder: %w", err).WithHint(hint)
+		}
+		info, err = os.Lstat(dir)
+	}
 	if err != nil {
 		return "", desktop.Errorf(desktop.FileIO, "cannot read the runtime folder: %w", err).WithHint(hint)
 	}
