@@ -134,12 +134,20 @@ func peerMenu(s *stage) sample {
 	return s.wrapped(s.peer.call("invoke_menu", args{"path": []string{"View", "Word wrap"}}))
 }
 
+// rest comes before each side's write. Within a frame of its last paint an app puts
+// off the next, and so is idle sooner than it ever is after a model's turn.
+func rest() { time.Sleep(pollGap) }
+
 func ourValue(s *stage) sample {
 	s.reset("Name")
-	return s.filled(s.confirmed(s.ours.call("set_value", args{"on": s.element(`textField "Name"`), "value": "report", "no_observe": true})), "report")
+	field := s.element(`textField "Name"`)
+	rest()
+	return s.filled(s.confirmed(s.ours.call("set_value", args{"on": field, "value": "report", "no_observe": true})), "report")
 }
 
 func peerValue(s *stage) sample {
 	s.reset("Name")
-	return s.filled(s.peer.call("set_value", args{"element_token": s.peer.token("text", "Name"), "value": "report"}), "report")
+	field := s.peer.token("text", "Name")
+	rest()
+	return s.filled(s.peer.call("set_value", args{"element_token": field, "value": "report"}), "report")
 }

@@ -71,6 +71,7 @@ func floorValue(s *stage) sample {
 	}
 	text := func() *dbus.Call { return field.Go("org.a11y.atspi.Text.GetText", 0, nil, int32(0), int32(-1)) }
 	var got string
+	rest()
 	took := timed(func() {
 		reads := []*dbus.Call{field.Go(accessible+".GetState", 0, nil), field.Go(accessible+".GetRelationSet", 0, nil), name(field), name(label), text()}
 		n.showUnchanged()
