@@ -47,12 +47,11 @@ func (k *walk) adoptByPosition(it *item, total int) bool {
 	if !ok || view.Empty() {
 		return false
 	}
-	childAt := func(index int) *reply { return k.call(it.object, accessibleAPI, "GetChildAtIndex", int32(index)) }
 	boxes := map[int]desktop.Rect{}
 	box := func(index int) desktop.Rect {
 		// A child without a size, such as a line break, stands where the next does.
 		for next := index; boxes[index].Empty() && next <= min(index+f.margin, tail-1); next++ {
-			boxes[index] = it.projection.apply(k.extents(cmp.Or(childAt(next).object(), nullPath)).rect())
+			boxes[index] = it.projection.apply(k.extents(cmp.Or(k.childAt(it.object, next).object(), nullPath)).rect())
 		}
 		return boxes[index]
 	}
@@ -73,13 +72,7 @@ func (k *walk) adoptByPosition(it *item, total int) bool {
 		return false
 	}
 	first, end = max(first-f.margin, f.head), min(end+f.margin, tail)
-	var asked []*reply
-	for _, span := range [][2]int{{0, f.head}, {first, end}, {tail, total}} {
-		for index := span[0]; index < span[1]; index++ {
-			asked = append(asked, childAt(index))
-		}
-	}
-	k.adopt(it, foundObjects(asked))
+	k.adopt(it, slices.Concat(k.childrenBetween(it.object, 0, f.head), k.childrenBetween(it.object, first, end), k.childrenBetween(it.object, tail, total)))
 	it.node.Before += first - f.head
 	it.node.After += tail - end
 	return true

@@ -34,7 +34,7 @@ func (k *walk) loadBulk(it *item) {
 		}
 		page, objects := k.fetchOutline(it.object)
 		askEach(objects, func(o object) func() {
-			role := k.askRole(o)
+			_, role := k.askRole(o)
 			return func() { page[o].role = role() }
 		})
 		askState := func(o object) func() {

@@ -11,12 +11,15 @@ const longList = 64
 
 // list asks for an item's children and returns the step that reads them.
 func (k *walk) list(it *item) func() {
-	listBox := k.toolkit == gtk3 && it.native == roleListBox
-	if it.state.has(stateManagesDescendants) && !listBox {
+	if it.state.has(stateManagesDescendants) && (k.toolkit != gtk3 || it.native != roleListBox) {
 		// Such a parent makes children on demand, and may claim two billion.
 		return func() { k.readManaged(it) }
 	}
-	if k.toolkit != chromium && !listBox {
+	if k.mayBeLong(it) {
+		total := k.childCount(it.object)
+		return func() { k.adoptCounted(it, total.count()) }
+	}
+	if k.toolkit != chromium {
 		children := k.childrenOf(it.object)
 		return func() { k.adopt(it, children.objects()) }
 	}
@@ -37,15 +40,27 @@ func (k *walk) list(it *item) func() {
 	}
 }
 
-// everyChild lists the children of a long list, in bulk if it is very long.
+// everyChild lists the children of a page's long list, in bulk if it is very long.
 func (k *walk) everyChild(it *item) []object {
-	if k.toolkit == chromium && k.bulk.Load() == nil && k.property(it.object, accessibleAPI, "ChildCount").count() > bulkFrom {
+	if k.bulk.Load() == nil && k.childCount(it.object).count() > bulkFrom {
 		k.loadBulk(it)
 	}
 	if known := k.cachedAs(it.object); known != nil {
 		return known.children
 	}
 	return k.matching(it.object, stateVisible, 0, false).objects()
+}
+
+// childrenBetween fetches the children from one index up to another.
+func (s *session) childrenBetween(parent object, first, end int) (objects []object) {
+	for ; first < end && s.err() == nil; first += mostBranches {
+		asked := make([]*reply, min(end-first, mostBranches))
+		for i := range asked {
+			asked[i] = s.childAt(parent, first+i)
+		}
+		objects = append(objects, foundObjects(asked)...)
+	}
+	return objects
 }
 
 // matchRule is Collection's filter. Only its states are used.
@@ -78,7 +93,7 @@ func (s *session) matching(parent object, state states, most int, deep bool) *re
 }
 
 func (k *walk) adoptShowing(it *item) {
-	total := k.property(it.object, accessibleAPI, "ChildCount")
+	total := k.childCount(it.object)
 	if k.adoptByPosition(it, total.count()) {
 		return
 	}

@@ -283,7 +283,7 @@ func (k *walk) askChoice(it *item) func() {
 	return func() {
 		options := it.object
 		if k.toolkit == chromium {
-			if options = k.call(it.object, accessibleAPI, "GetChildAtIndex", int32(0)).object(); options == "" {
+			if options = k.childAt(it.object, 0).object(); options == "" {
 				return
 			}
 		}

@@ -26,7 +26,7 @@ func (k *walk) lineage(window *item, o object) (*item, error) {
 	items := k.identify(nil, line)
 	for i, it := range items {
 		// Each place costs GTK 3 a round trip to the X server, and few bear on the element's.
-		if it.extents == nil && (k.toolkit != gtk3 || k.clips(it) || i >= len(items)-2) {
+		if it.extents == nil && (k.toolkit != gtk3 || k.clips(it) || i >= len(items)-2 || items[i+1].isEntry()) {
 			it.extents = k.extents(it.object)
 		}
 	}
@@ -36,6 +36,9 @@ func (k *walk) lineage(window *item, o object) (*item, error) {
 		k.classify(it)
 		k.place(it)
 		if k.sightOf(parent, it) == scrolledAway {
+			if k.isFilteredOut(parent, it) {
+				return nil, cmp.Or[error](k.err(), elementGone())
+			}
 			it.node.State |= desktop.Offscreen
 		}
 		parent = it

@@ -99,7 +99,7 @@ func (k *walk) askEntry(it *item) func() {
 		relations = k.relationsOf(it.object)
 	}
 	if k.toolkit == qt {
-		children = k.property(it.object, accessibleAPI, "ChildCount")
+		children = k.childCount(it.object)
 	}
 	return func() {
 		node := it.node

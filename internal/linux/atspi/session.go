@@ -30,11 +30,13 @@ type session struct {
 	abort     context.CancelCauseFunc
 	lastReply atomic.Int64
 	watch     *time.Timer
+	trace     Trace
 }
 
 // newSession starts a session, which must be closed.
 func newSession(ctx context.Context, a *app, conn *link) *session {
 	s := &session{app: a, conn: conn}
+	s.trace, _ = ctx.Value(traceKey{}).(Trace)
 	s.ctx, s.abort = context.WithCancelCause(ctx)
 	s.lastReply.Store(time.Now().UnixNano())
 	s.watch = time.AfterFunc(promptness, s.watchSilence)
@@ -74,6 +76,7 @@ func (s *session) call(o object, api, method string, args ...any) *reply {
 	if r.failure = s.ctx.Err(); r.failure == nil {
 		r.pending = true
 		s.conn.calls.ask(&r.question)
+		s.trace.show(&r.question)
 	}
 	return r
 }
@@ -87,6 +90,12 @@ func (s *session) state(o object) *reply { return s.call(o, accessibleAPI, "GetS
 func (s *session) nameOf(o object) *reply { return s.property(o, accessibleAPI, "Name") }
 
 func (s *session) childrenOf(o object) *reply { return s.call(o, accessibleAPI, "GetChildren") }
+
+func (s *session) childCount(o object) *reply { return s.property(o, accessibleAPI, "ChildCount") }
+
+func (s *session) childAt(o object, index int) *reply {
+	return s.call(o, accessibleAPI, "GetChildAtIndex", int32(index))
+}
 
 func (s *session) relationsOf(o object) *reply { return s.call(o, accessibleAPI, "GetRelationSet") }
 

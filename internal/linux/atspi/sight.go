@@ -1,10 +1,6 @@
 package atspi
 
-import (
-	"slices"
-
-	"github.com/deskhand/deskhand/desktop"
-)
+import "github.com/deskhand/deskhand/desktop"
 
 // sight says whether a person could see an element.
 type sight int
@@ -26,7 +22,7 @@ func (k *walk) judgeSight(parent *item, items []*item) []sight {
 		k.awaitLayout(parent, items, sights)
 	}
 	if k.toolkit == gtk4 {
-		k.hideUnmappedPages(items, sights)
+		k.hideUnmapped(parent, items, sights)
 	}
 	if k.toolkit == chromium && !k.opts.Offscreen {
 		k.findPinned(items, sights)
@@ -54,6 +50,8 @@ func (k *walk) sightOf(parent, it *item) sight {
 	switch {
 	case it.native == roleInvalid || it.state.has(stateDefunct) || it.node.Role == desktop.RoleSeparator:
 		return hidden
+	case k.isBarePage(it):
+		return shown
 	case k.toolkit == gtk4:
 		bounds := it.projection.apply(it.extents.rect())
 		if bounds.Empty() {
@@ -81,6 +79,12 @@ func (k *walk) sightOf(parent, it *item) sight {
 	default:
 		return hidden
 	}
+}
+
+// isBarePage recognises a page of a stack in GTK 4.10 to 4.14. It has no extents,
+// and only what it holds tells whether it is on top.
+func (k *walk) isBarePage(it *item) bool {
+	return k.toolkit == gtk4 && it.native == rolePanel && !it.extents.ok()
 }
 
 // outside reports whether an item with these bounds is cut off by its container.
@@ -118,31 +122,6 @@ func (k *walk) clips(it *item) bool {
 		return true
 	default:
 		return it.node.Role == desktop.RoleDocument
-	}
-}
-
-// hideUnmappedPages finds the pages of a GTK 4 stack that were shown once and
-// have kept their size. They overlap the page on top, and only an unmapped
-// widget denies containing its own centre.
-func (k *walk) hideUnmappedPages(items []*item, sights []sight) {
-	const mostPages = 64
-	if len(items) > mostPages {
-		return
-	}
-	asked := make([]*reply, len(items))
-	for i, it := range items {
-		raw := it.extents.rect()
-		overlapped := slices.ContainsFunc(items, func(other *item) bool { return other != it && other.extents.rect().Overlaps(raw) })
-		if sights[i] != hidden && overlapped && !it.node.Role.IsControl() {
-			centre := raw.Center()
-			asked[i] = k.call(it.object, componentAPI, "Contains", int32(centre.X), int32(centre.Y), windowSpace)
-		}
-	}
-	for i, contains := range asked {
-		if contains.ok() && !as[bool](contains) {
-			sights[i] = hidden
-			k.landmarks.Store(items[i], true)
-		}
 	}
 }
 

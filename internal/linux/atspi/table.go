@@ -30,13 +30,9 @@ func (k *walk) readManaged(table *item) {
 // readManagedList reads the first children of a container that is no table.
 func (k *walk) readManagedList(list *item) {
 	const most = 500
-	total := k.property(list.object, accessibleAPI, "ChildCount").count()
-	asked := make([]*reply, min(total, most))
-	for i := range asked {
-		asked[i] = k.call(list.object, accessibleAPI, "GetChildAtIndex", int32(i))
-	}
-	k.adopt(list, foundObjects(asked))
-	list.node.After += total - len(asked)
+	total := k.childCount(list.object).count()
+	k.adopt(list, k.childrenBetween(list.object, 0, min(total, most)))
+	list.node.After += max(total-most, 0)
 }
 
 func foundObjects(asked []*reply) []object {

@@ -71,6 +71,12 @@ func (it *item) holdsMenuItems() bool {
 	return it != nil && (it.native == roleMenuBar || it.native == roleMenu || it.native == rolePopupMenu)
 }
 
+// liesBelowView is false where the item's place is not known.
+func (it *item) liesBelowView() bool {
+	place := it.projection.apply(it.extents.rect())
+	return !place.Empty() && !it.clip.Empty() && place.Y >= it.clip.Y+it.clip.Height
+}
+
 // ReadTree implements desktop.Reader.
 func (c *Client) ReadTree(ctx context.Context, w desktop.Window, opts desktop.ReadOptions) (*desktop.Tree, error) {
 	const attempts = 3
@@ -164,8 +170,7 @@ func (k *walk) identifyAtOnce(parent *item, objects []object) []*item {
 		if known := k.cachedAs(o); known != nil {
 			it.native, it.state = known.role, known.state
 		} else {
-			it.native, _ = k.roles.get(o)
-			roleOf[i] = k.askRole(o)
+			it.native, roleOf[i] = k.askRole(o)
 			if parent != nil {
 				k.parents.put(o, parent.object)
 			}
@@ -189,13 +194,13 @@ func (k *walk) identifyAtOnce(parent *item, objects []object) []*item {
 	return items
 }
 
-// askRole sends the call for a role that is not yet known, and returns the step that takes it.
-func (s *session) askRole(o object) func() nativeRole {
-	if role, known := s.roles.get(o); known {
-		return func() nativeRole { return role }
+// askRole gives a role that is known, or else sends the call for it. take gives it either way.
+func (s *session) askRole(o object) (known nativeRole, take func() nativeRole) {
+	if role, ok := s.roles.get(o); ok {
+		return role, func() nativeRole { return role }
 	}
 	answer := s.call(o, accessibleAPI, "GetRole")
-	return func() nativeRole {
+	return roleInvalid, func() nativeRole {
 		role := answer.role()
 		if !role.canChange() {
 			s.roles.put(o, role)
@@ -269,6 +274,12 @@ func (k *walk) expand(it *item) {
 
 // adopt reads the children that can be seen, and counts those scrolled away.
 func (k *walk) adopt(parent *item, objects []object) {
+	items, sights := k.survey(parent, objects)
+	k.take(parent, items, sights)
+}
+
+// survey learns what some children are, and which of them can be seen.
+func (k *walk) survey(parent *item, objects []object) ([]*item, []sight) {
 	count := int(k.nodes.Add(int64(len(objects))))
 	if over := count - k.opts.MaxNodes; k.opts.MaxNodes > 0 && over > 0 {
 		objects = objects[:max(0, len(objects)-over)]
@@ -278,7 +289,14 @@ func (k *walk) adopt(parent *item, objects []object) {
 		k.loadBulk(parent)
 	}
 	items := k.identify(parent, objects)
-	sights := k.judgeSight(parent, items)
+	return items, k.judgeSight(parent, items)
+}
+
+// take makes surveyed children their parent's.
+func (k *walk) take(parent *item, items []*item, sights []sight) {
+	if k.toolkit == gtk3 {
+		hideFiltered(parent, items, sights)
+	}
 	var wanted []*item
 	for i, it := range items {
 		if sights[i] == scrolledAway {
@@ -292,10 +310,10 @@ func (k *walk) adopt(parent *item, objects []object) {
 	node := parent.node
 	for i, it := range items {
 		switch {
-		case sights[i] == hidden:
+		case sights[i] == hidden, k.isBarePage(it) && len(it.node.Children) == 0:
 		case k.opts.Offscreen || !it.node.State.Has(desktop.Offscreen):
 			node.Children = append(node.Children, it.node)
-		case len(node.Children) == 0:
+		case len(node.Children) == 0 && !it.liesBelowView():
 			node.Before++
 		default:
 			node.After++
