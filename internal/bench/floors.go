@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -33,6 +34,19 @@ func (n *native) showUnchanged() {
 func floorUnchanged(s *stage) sample {
 	n := s.native()
 	return again(pollGap, func() sample { return sample{took: timed(n.showUnchanged).took} })
+}
+
+// floorTree replays the calls of a read without waiting to learn what to ask, as no
+// reader could. It is for the GTK windows, whose reads wait for nothing else and
+// whose objects outlive them.
+func floorTree(s *stage) sample {
+	if !slices.Contains([]string{"mousepad", "gtk3", "gtk4"}, s.key) {
+		return sample{}
+	}
+	// Smaller batches were no quicker in GTK 3, and slower in GTK 4.
+	const batch = 512
+	r := s.replay()
+	return sample{took: timed(func() { r.exchange(r.calls, batch) }).took}
 }
 
 // floorPNG grabs once, and hashes and encodes as Deskhand does.

@@ -26,9 +26,10 @@ type native struct {
 	x *xgb.Conn
 	// direct is nil for a toolkit that has no socket of its own.
 	bus, direct *dbus.Conn
-	app         string
-	segment     shm.Seg
-	pixels      []byte
+	// address is that of direct, or else of bus.
+	app, address string
+	segment      shm.Seg
+	pixels       []byte
 }
 
 type reference struct {
@@ -74,9 +75,8 @@ func (n *native) openApp(pid int) {
 	session, err := dbus.ConnectSessionBus()
 	n.must(err)
 	defer session.Close()
-	var address string
-	n.must(session.Object("org.a11y.Bus", "/org/a11y/bus").Call("org.a11y.Bus.GetAddress", 0).Store(&address))
-	n.bus, err = dbus.Connect(address)
+	n.must(session.Object("org.a11y.Bus", "/org/a11y/bus").Call("org.a11y.Bus.GetAddress", 0).Store(&n.address))
+	n.bus, err = dbus.Connect(n.address)
 	n.must(err)
 	n.t.Cleanup(func() { _ = n.bus.Close() })
 	for _, app := range n.children("org.a11y.atspi.Registry", rootPath) {
@@ -85,7 +85,9 @@ func (n *native) openApp(pid int) {
 			n.app = app.App
 		}
 	}
+	var address string
 	if n.bus.Object(n.app, rootPath).Call("org.a11y.atspi.Application.GetApplicationBusAddress", 0).Store(&address) == nil && address != "" {
+		n.address = address
 		n.direct, err = dbus.Dial(address)
 		n.must(err)
 		n.t.Cleanup(func() { _ = n.direct.Close() })

@@ -20,7 +20,7 @@ func rows() []row {
 	still := func(w window) bool { return every(w) && !w.animated }
 	form := func(w window) bool { return w.key == "form" }
 	return []row{
-		{key: "tree", name: "Full tree read", on: func(w window) bool { return !withCells(w) }, ours: ourTree, theirs: peerTree, goal: 10, size: "Text", sizeGoal: 2},
+		{key: "tree", name: "Full tree read", on: func(w window) bool { return !withCells(w) }, ours: ourTree, theirs: peerTree, floor: floorTree, goal: 10, size: "Text", sizeGoal: 2},
 		{key: "cells", name: "Full tree read with cells, which the peer leaves out", on: withCells, ours: ourTree, theirs: peerTree},
 		{key: "unchanged", name: "Unchanged `see`", on: still, ours: ourUnchanged, theirs: peerTree, floor: floorUnchanged, goal: 50},
 		{key: "state", name: "Unchanged `state`", on: still, ours: ourState, theirs: peerTree, floor: floorUnchanged, goal: 50},

@@ -71,10 +71,11 @@ type stage struct {
 	desk *testdesk.Desk
 	app  *testdesk.App
 	// form is set when the window is the form.
-	form *testdesk.Form
-	ours *mcpClient
-	peer *peerClient
-	bare *native
+	form     *testdesk.Form
+	ours     *mcpClient
+	peer     *peerClient
+	bare     *native
+	recorded *replay
 }
 
 func newStage(t *scope, w window, opts options) *stage {
