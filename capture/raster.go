@@ -28,9 +28,16 @@ type raster struct {
 	width, height, stride int
 	// pooled is nil for a part of another raster.
 	pooled *[]byte
-	// same, if set, marks rows that are known to equal the one above. Most of a
-	// window's do, and need be neither hashed nor compared again.
-	same []bool
+	// notes, if set, has an entry for each row.
+	notes []rowNote
+}
+
+// rowNote is what was learnt of a row while it was being loaded, and so at hand.
+type rowNote struct {
+	// sum is 0 if it is not known.
+	sum uint64
+	// same marks a row that is known to equal the one above, as most of a window's do.
+	same bool
 }
 
 var rasterPool sync.Pool
@@ -59,7 +66,7 @@ func (r raster) row(y int) []byte { return r.pix[y*r.stride:][:r.width*pixelByte
 
 // repeats reports whether a row equals the one above.
 func (r raster) repeats(y int) bool {
-	return y > 0 && (r.same != nil && r.same[y] || bytes.Equal(r.row(y), r.row(y-1)))
+	return y > 0 && (r.notes != nil && r.notes[y].same || bytes.Equal(r.row(y), r.row(y-1)))
 }
 
 // sub shares the pixels of r that lie inside area.
@@ -69,7 +76,7 @@ func (r raster) sub(area image.Rectangle) raster {
 }
 
 func (r raster) fill(area image.Rectangle, colour rgb) {
-	clear(r.same)
+	clear(r.notes)
 	part := r.sub(area)
 	for y := range part.height {
 		for row := part.row(y); len(row) > 0; row = row[pixelBytes:] {
@@ -79,33 +86,39 @@ func (r raster) fill(area image.Rectangle, colour rgb) {
 }
 
 func (r raster) sum() uint64 {
-	digest := xxhash.NewWithSeed(uint64(r.width))
-	repeated := make([]byte, r.height)
-	for y := range repeated {
-		if r.repeats(y) {
-			repeated[y] = 1
-		} else {
-			_, _ = digest.Write(r.row(y))
+	sums := append(make([]byte, 0, 8*(1+r.height)), bigEndian(uint64(r.width))...)
+	var sum uint64
+	for y := range r.height {
+		if r.notes != nil && r.notes[y].sum != 0 {
+			sum = r.notes[y].sum
+		} else if !r.repeats(y) {
+			sum = xxhash.Sum64(r.row(y))
 		}
+		sums = binary.BigEndian.AppendUint64(sums, sum)
 	}
-	_, _ = digest.Write(repeated)
-	return digest.Sum64()
+	return xxhash.Sum64(sums)
 }
 
 // load copies a frame of r's size into r.
 func (r raster) load(f *desktop.Frame) {
 	r.inStrips(func(_, top, bottom int) {
 		var above []byte
+		var note rowNote
 		for y := top; y < bottom; y++ {
 			row := f.Pix[y*f.Stride:][:f.Width*4]
-			if !bytes.Equal(row, above) {
+			if note.same = bytes.Equal(row, above); note.same {
+				copy(r.row(y), r.row(y-1))
+			} else {
 				packRow(r.row(y), row, f.BGR)
 				above = row
+			}
+			if r.notes == nil {
 				continue
 			}
-			if copy(r.row(y), r.row(y-1)); r.same != nil {
-				r.same[y] = true
+			if !note.same {
+				note.sum = xxhash.Sum64(r.row(y))
 			}
+			r.notes[y] = note
 		}
 	})
 }
@@ -155,7 +168,7 @@ func (r raster) rgba() *image.RGBA {
 // stripRows is the height of the strips in which r is worked on. It depends on
 // r's width alone, so that a picture encodes to the same bytes on any machine.
 func (r raster) stripRows() int {
-	const stripBytes = 256 << 10
+	const stripBytes = 128 << 10
 	return max(1, stripBytes/max(1, r.width*pixelBytes))
 }
 

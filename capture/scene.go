@@ -206,7 +206,7 @@ func compose(frames ...*desktop.Frame) (view, error) {
 	}
 	canvas := view{newRaster(size), bounds}
 	if len(frames) == 1 {
-		canvas.same = make([]bool, size.Y)
+		canvas.notes = make([]rowNote, size.Y)
 		canvas.load(base)
 		return canvas, nil
 	}
