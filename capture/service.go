@@ -53,6 +53,9 @@ func (r *Request) inFront() []desktop.Window {
 
 // Service takes captures. It is safe for concurrent use.
 type Service struct {
+	// Begin, if set, is called before each capture, and its result after it.
+	Begin func() (end func())
+
 	platform *desktop.Platform
 	history  History
 
@@ -72,6 +75,9 @@ func (s *Service) Take(ctx context.Context, req Request) (*Shot, error) {
 	plan, err := req.parse()
 	if err != nil {
 		return nil, err
+	}
+	if s.Begin != nil {
+		defer s.Begin()()
 	}
 	grab, err := s.grabber(ctx, &req, plan)
 	if err != nil {

@@ -119,6 +119,7 @@ func daemonRunCommand() *Command {
 			return Message{}, err
 		}
 		boundHeap()
+		call.runtime.cores.spareOne()
 		return Message{"the host has stopped"}, host.Serve(ctx)
 	})
 }

@@ -32,6 +32,7 @@ type Runtime struct {
 	Journal *receipts.Journal
 	Policy  *permissions.Guard
 
+	cores    cores
 	build    sync.Once
 	services atomic.Pointer[Services]
 	closed   atomic.Bool

@@ -30,7 +30,9 @@ type Services struct {
 func newServices(rt *Runtime) *Services {
 	platform := rt.OpenPlatform()
 	store := snapshot.NewStore(rt.HostID(), snapshotLifetime(), snapshot.FileCounter(userdirs.State))
-	observer := see.New(see.Config{Platform: platform, Store: store, Capture: capture.New(platform, rt.Journal), Admit: rt.Policy.Admit})
+	pixels := capture.New(platform, rt.Journal)
+	pixels.Begin = rt.cores.borrow
+	observer := see.New(see.Config{Platform: platform, Store: store, Capture: pixels, Admit: rt.Policy.Admit})
 	return &Services{
 		Platform: platform, Journal: rt.Journal, Policy: rt.Policy,
 		Snapshots: store, Actor: act.New(platform, store, observer), observer: observer,
