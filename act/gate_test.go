@@ -159,3 +159,22 @@ func FuzzParsePlace(f *testing.F) {
 		}
 	})
 }
+
+// restingPointer is input that nobody touches.
+type restingPointer struct{ desktop.Input }
+
+func (restingPointer) Pointer(context.Context) (desktop.Point, error) { return desktop.Point{}, nil }
+
+func TestInputStopsWhenAnotherProcessGetsItsWindowsID(t *testing.T) {
+	desk := modeldesk.New()
+	platform := desk.Platform()
+	platform.Input = restingPointer{}
+	guard, err := (&attempt{Actor: New(platform, nil, nil)}).watchInterference(t.Context(), desk.List[0])
+	if err != nil || guard.check(t.Context()) != nil {
+		t.Fatalf("an undisturbed window stops input: %v", err)
+	}
+	desk.List[0].App.Start++
+	if err := guard.check(t.Context()); !desktop.HasCode(err, desktop.Interrupted) || err.Error() != "the window closed" {
+		t.Fatalf("got %v", err)
+	}
+}
