@@ -94,6 +94,9 @@ func (k *walk) mayHaveName(it *item) bool {
 	case roleFiller:
 		// Qt gives this role to any plain widget, some of which are named.
 		return k.toolkit == qt
+	case roleToggleButton:
+		// That of a newer GTK 4 combo box repeats the box's name, and holds its choice.
+		return k.toolkit != gtk4 || it.parent.native != roleComboBox
 	default:
 		return !k.isFace(it)
 	}
@@ -186,7 +189,7 @@ func (k *walk) findName(it *item) {
 	}
 	label := relations.label()
 	if k.labels.put(it.object, label); label != "" {
-		node.Name = k.cleanName(it, k.nameOf(label).text())
+		node.Name = k.cleanName(it, k.caption(label))
 	}
 	node.Description = strings.TrimSpace(description.text())
 	if k.toolkit == qt {
@@ -195,6 +198,23 @@ func (k *walk) findName(it *item) {
 	if hints := as[map[string]string](attributes); node.Description == "" {
 		node.Description = strings.Clone(hints["placeholder-text"] + hints["placeholder"])
 	}
+}
+
+// caption reads what a label says. In a menu of a newer GTK 4 it has no role and
+// no name, only text.
+func (s *session) caption(label object) string {
+	if label == "" {
+		return ""
+	}
+	name := s.nameOf(label).text()
+	if name != "" || s.toolkit != gtk4 {
+		return name
+	}
+	role, length := s.call(label, accessibleAPI, "GetRole"), s.property(label, textAPI, "CharacterCount")
+	if !role.ok() || role.role() != roleInvalid {
+		return ""
+	}
+	return s.textOf(label, min(length.count(), desktop.MaxValueLength), 0)
 }
 
 // askValue sends the calls for an item's value and returns the step that takes

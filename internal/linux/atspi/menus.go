@@ -107,6 +107,9 @@ func (k *walk) askEntry(it *item) func() {
 		if node.Name = k.cleanName(it, name.text()); node.Name == "" {
 			node.Name = cmp.Or(node.Description, k.firstLabel(it))
 		}
+		if node.Name == "" {
+			node.Name = k.caption(relations.label())
+		}
 		if children.count() > 0 || len(relations.related(relationControls)) > 0 {
 			node.State |= desktop.HasMenu
 		}

@@ -31,6 +31,7 @@ const (
 	roleScrollPane    nativeRole = 49
 	roleTableCell     nativeRole = 56
 	roleText          nativeRole = 61
+	roleToggleButton  nativeRole = 62
 	roleViewport      nativeRole = 68
 	roleParagraph     nativeRole = 73
 	roleEntry         nativeRole = 79

@@ -79,6 +79,9 @@ func (k *walk) isFilteredOut(list, it *item) bool {
 	case !it.isEntry():
 	case k.toolkit == gtk3:
 		hideFiltered(list, alone, sights)
+	case k.toolkit == gtk4 && it.state.has(stateShowing):
+		// A row that has been left out of its list still names an index in it.
+		return k.childAt(list.object, k.call(it.object, accessibleAPI, "GetIndexInParent").count()).object() != it.object
 	case k.toolkit == gtk4:
 		k.hideUnmapped(list, alone, sights)
 	}
