@@ -43,7 +43,7 @@ func prepare(s stop) stop {
 const confirmed = "confirmed_change"
 
 func tours() []tour {
-	return []tour{formTour(), appTour(), pageTour(), textTour(), displayTour(), crowdTour()}
+	return []tour{formTour(), appTour(), pageTour(), listTour(testdesk.GTK3, "GTK 3"), listTour(testdesk.GTK4, "GTK 4"), textTour(), displayTour(), crowdTour()}
 }
 
 func formTour() tour {
@@ -84,6 +84,14 @@ func pageTour() tour {
 	return tour{key: "page", name: "Chromium, 50,000 nodes", open: func(d *testdesk.Desk) *testdesk.App { return d.Table(7200).App }, stops: []stop{
 		do("see", "Open", "fresh=true"), do("state", "Open"), do("text", "Item 1"), do("find", "Open 7200", "query=Open 7200"),
 		do("click", "Open 7200", "on=Open 7200"), do("verify", "satisfied", "text=Item 7200"), do("scroll", confirmed, "direction=down"),
+	}}
+}
+
+func listTour(toolkit testdesk.Toolkit, name string) tour {
+	return tour{key: string(toolkit) + "-list", name: name + " list, 3,000 rows", open: func(d *testdesk.Desk) *testdesk.App {
+		return d.Containers(toolkit, "long list")
+	}, stops: []stop{
+		do("see", "Row", "fresh=true"), do("scroll", confirmed, "direction=down"), do("find", "Row 2999", "query=Row 2999"),
 	}}
 }
 

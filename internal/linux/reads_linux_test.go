@@ -2,7 +2,6 @@ package linux_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -38,13 +37,6 @@ func open(t *testing.T, desk *testdesk.Desk, app *testdesk.App) subject {
 		return err == nil && len(tree.Root.Children) > 0
 	})
 	return s
-}
-
-func openScene(t *testing.T, version, scene string) subject {
-	t.Helper()
-	desk := testdesk.Shared(t)
-	script := filepath.Join(testdesk.ModuleDir(), "internal/linux/testdata/containers.py")
-	return open(t, desk, desk.Launch("Ready", "/usr/bin/python3", script, version, scene))
 }
 
 // reading is one whole read of a window.
@@ -107,9 +99,12 @@ func TestASpinnerIsNoChangeOfLayout(t *testing.T) {
 }
 
 func inEachGTK(t *testing.T, scenes []string, test func(t *testing.T, s subject)) {
-	for _, version := range []string{"3", "4"} {
+	for _, toolkit := range []testdesk.Toolkit{testdesk.GTK3, testdesk.GTK4} {
 		for _, scene := range scenes {
-			t.Run("GTK "+version+" "+scene, func(t *testing.T) { test(t, openScene(t, version, scene)) })
+			t.Run(string(toolkit)+" "+scene, func(t *testing.T) {
+				desk := testdesk.Shared(t)
+				test(t, open(t, desk, desk.Containers(toolkit, scene)))
+			})
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -96,6 +97,12 @@ func (d *Desk) Xterm(argv ...string) *App {
 		argv = []string{"sh"}
 	}
 	return d.Launch("Terminal", append([]string{"xterm", "-T", "Terminal", "-fa", "DejaVu Sans Mono", "-fs", "12", "-e"}, argv...)...)
+}
+
+// Containers opens a scene of fixtures/containers.py in [GTK3] or [GTK4].
+func (d *Desk) Containers(toolkit Toolkit, scene string) *App {
+	d.t.Helper()
+	return d.Launch("Ready", d.python("containers", strings.TrimPrefix(string(toolkit), "gtk"), scene)...)
 }
 
 // WidgetFactory opens the showcase of [GTK3] or [GTK4]. It animates for ever.

@@ -13,7 +13,10 @@ import (
 func (k *walk) mayBeLong(it *item) bool {
 	role := it.node.Role
 	switch {
-	case k.toolkit != gtk3 && k.toolkit != gtk4, !it.scrolls, it.inPage, it.native == roleViewport:
+	case k.toolkit != gtk3 && k.toolkit != gtk4, !it.scrolls, it.inPage:
+		return false
+	case it.parent.native == roleScrollPane:
+		// That is a viewport, or a view that keeps only a few hundred children.
 		return false
 	case role == desktop.RoleGroup && k.toolkit == gtk4:
 		return it.projection.apply(it.extents.rect()).Height > 2*it.clip.Height

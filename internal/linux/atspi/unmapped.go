@@ -21,13 +21,13 @@ func (k *walk) hideUnmapped(parent *item, items []*item, sights []sight) {
 			asked[i] = k.call(it.object, componentAPI, "Contains", int32(centre.X), int32(centre.Y), windowSpace)
 		}
 	}
-	for i, contains := range asked {
-		if !contains.ok() || as[bool](contains) {
+	for i, it := range items {
+		if !asked[i].ok() || as[bool](asked[i]) {
 			continue
 		}
 		sights[i] = hidden
 		// A spinner denies it too as it turns, and moves all the time, but holds nothing to miss.
-		if it := items[i]; it.native != roleFiller || len(k.childrenOf(it.object).objects()) > 0 {
+		if it.native != roleFiller || len(k.childrenOf(it.object).objects()) > 0 {
 			k.landmarks.Store(it, true)
 		}
 	}
