@@ -75,11 +75,11 @@ func (a *Actor) Scroll(ctx context.Context, session string, s Scroll) (*Result, 
 		case on.element == nil:
 		case bar == nil:
 			routes = []route{{receipts.AccessibilityAction, func(ctx context.Context) error { return t.turnPages(ctx, on, s) }}}
-		case stepped(bar.element.Range, notches) == bar.element.Range.Current:
+		case stepped(bar.element, notches) == bar.element.Range.Current:
 			return plan{}, nil
 		default:
 			routes = []route{
-				t.accessibility(bar, desktop.Action{Verb: desktop.VerbSetNumber, Number: stepped(bar.element.Range, notches)}),
+				t.accessibility(bar, desktop.Action{Verb: desktop.VerbSetNumber, Number: stepped(bar.element, notches)}),
 				{receipts.AccessibilityAction, func(ctx context.Context) error { return t.stepBar(ctx, bar, notches) }},
 			}
 		}
@@ -141,7 +141,7 @@ func (t *attempt) scrollBar(ctx context.Context, on *target, vertical bool) (*ta
 				return nil, err
 			}
 			bar := entryTarget(on.window, child)
-			bar.element.Range = live.Range
+			bar.element.Range, bar.element.Bounds = live.Range, child.Bounds
 			return bar, nil
 		}
 		if holder.Role == desktop.RoleScrollArea {
@@ -151,10 +151,12 @@ func (t *attempt) scrollBar(ctx context.Context, on *target, vertical bool) (*ta
 	return nil, nil
 }
 
-func stepped(span *desktop.Range, notches int) float64 {
+func stepped(bar *snapshot.Element, notches int) float64 {
+	span := bar.Range
 	step := span.Step * stepsPerNotch
 	if step <= 0 {
-		step = (span.Max - span.Min) / 30
+		// A bar that counts pixels is about a page long, which keeps a notch from skipping pages.
+		step = min((span.Max-span.Min)/30, float64(max(bar.Bounds.Width, bar.Bounds.Height, notchesPerPage))/notchesPerPage)
 	}
 	return min(max(span.Current+float64(notches)*step, span.Min), span.Max)
 }
