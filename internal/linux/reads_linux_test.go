@@ -3,6 +3,7 @@ package linux_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -158,8 +159,8 @@ func TestALongContainerCostsWhatIsInView(t *testing.T) {
 		if got[1] != fmt.Sprint("Row ", inView.above) || inView.above+len(got[1:])+inView.below != total {
 			t.Errorf("read %q, with %d above and %d below", got, inView.above, inView.below)
 		}
-		// The scrolled box is built to make the first guess miss, and so costs more.
-		if inView.above == 0 && inView.calls > total/10 {
+		// The scrolled box is built to make the first guess miss, which only GTK 4 can mend.
+		if (inView.above == 0 || strings.Contains(t.Name(), string(testdesk.GTK4))) && inView.calls > total/10 {
 			t.Errorf("%d rows took %d calls", len(got), inView.calls)
 		}
 	})

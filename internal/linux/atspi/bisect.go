@@ -39,6 +39,10 @@ func (it *item) view() desktop.Rect {
 	return it.clip
 }
 
+func (k *walk) placeOfChild(it *item, index int) desktop.Rect {
+	return it.projection.apply(k.extents(cmp.Or(k.childAt(it.object, index).object(), nullPath)).rect())
+}
+
 // adoptByPosition finds the children in view by bisection. It gives up unless
 // those that it meets run from top to bottom.
 func (k *walk) adoptByPosition(it *item, total int) bool {
@@ -51,7 +55,7 @@ func (k *walk) adoptByPosition(it *item, total int) bool {
 	box := func(index int) desktop.Rect {
 		// A child without a size, such as a line break, stands where the next does.
 		for next := index; boxes[index].Empty() && next <= min(index+f.margin, tail-1); next++ {
-			boxes[index] = it.projection.apply(k.extents(cmp.Or(k.childAt(it.object, next).object(), nullPath)).rect())
+			boxes[index] = k.placeOfChild(it, next)
 		}
 		return boxes[index]
 	}

@@ -2,6 +2,7 @@ package atspi
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/deskhand/deskhand/desktop"
 )
@@ -45,7 +46,7 @@ func (k *walk) adoptAround(it *item, total int) {
 	view, first, step := box.Intersect(it.clip), 0, total
 	if !view.Empty() {
 		const spare = 3
-		first, step = total*(view.Center().Y-box.Y)/box.Height, total*view.Height/box.Height/2+spare
+		first, step = k.aimAt(view, it, total*(view.Center().Y-box.Y)/box.Height, total), total*view.Height/box.Height/2+spare
 	}
 	var items []*item
 	var sights []sight
@@ -60,6 +61,15 @@ func (k *walk) adoptAround(it *item, total int) {
 	k.take(it, items, sights)
 	it.node.Before += first
 	it.node.After += total - end
+}
+
+// aimAt mends a guess at the index of a child in view, by bisection. GTK 3 gives
+// no place for what is out of view, so there the guess must do.
+func (k *walk) aimAt(view desktop.Rect, it *item, guess, total int) int {
+	if k.toolkit != gtk4 || k.placeOfChild(it, guess).Overlaps(view) {
+		return guess
+	}
+	return sort.Search(total-1, func(index int) bool { return k.placeOfChild(it, index).Y >= view.Center().Y })
 }
 
 // fill reports whether the children that are shown leave no room in view for
