@@ -170,23 +170,22 @@ func fit(view *snapshot.View, depth, room int) (chosen []Element, cutOff *Trunca
 	return chosen, cut(omitted, "elements over the budget: see --root %s, or find TEXT", holder)
 }
 
-// fitting is a call of [fit] with its result. Replies share it, and only append to it.
+// fitting is a call of [fit] with its result.
 type fitting struct {
 	depth, room int
 	chosen      []Element
-	lines       []string
 	cutOff      *Truncation
 }
 
 // fit is [fit] of the look's view, done once for a window that is polled.
-func (l *Look) fit(depth, room int) *fitting {
+func (l *Look) fit(depth, room int) ([]Element, *Truncation) {
 	last := l.derived.fitting.Load()
 	if last == nil || last.depth != depth || last.room != room {
-		chosen, cutOff := fit(l.View, depth, room)
-		last = &fitting{depth, room, slices.Clip(chosen), mapped(chosen, Element.line), cutOff}
+		last = &fitting{depth: depth, room: room}
+		last.chosen, last.cutOff = fit(l.View, depth, room)
 		l.derived.fitting.Store(last)
 	}
-	return last
+	return slices.Clone(last.chosen), last.cutOff
 }
 
 // pageOfElements is [page] with the first element shortened to fit.

@@ -2,7 +2,6 @@ package see
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/deskhand/deskhand/capture"
@@ -116,8 +115,6 @@ type Result struct {
 	Capture   *capture.Info    `json:"capture,omitempty"`
 	Context   *capture.Context `json:"coordinate_context,omitempty"`
 
-	// written holds the lines of the first elements.
-	written     []string
 	attachments []receipts.Attachment
 	marks       []receipts.CaptureMark
 }
@@ -136,7 +133,7 @@ func (r Result) CaptureMarks() []receipts.CaptureMark { return r.marks }
 
 // Text is the window, one element to a line.
 func (r Result) Text() string {
-	body := slices.Concat(r.written, mapped(r.Elements[len(r.written):], Element.line))
+	body := mapped(r.Elements, Element.line)
 	if r.Changes != nil {
 		if body = append(mapped(r.Changes, Change.String), body...); len(body) == 0 && r.Truncation == nil {
 			body = []string{"no change"}

@@ -34,8 +34,7 @@ func (o *Observer) See(ctx context.Context, session string, req Request) (Result
 		changes := FitChanges(Changes(earlier.View, look.View, nil), look.View, req.Budget, DescribeWindow(look.Window()), look.Gap)
 		result.Changes, result.Truncation = changes.Changes, changes.Truncation
 	case len(look.Elements) > 0:
-		fitted := look.fit(req.Depth, room)
-		result.Elements, result.written, result.Truncation = fitted.chosen, fitted.lines, fitted.cutOff
+		result.Elements, result.Truncation = look.fit(req.Depth, room)
 	}
 	if focus := look.Focus(); focus != nil {
 		shown := present(look.View, focus)
